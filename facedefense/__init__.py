@@ -1,5 +1,6 @@
 """Protect your own photos against diffusion face swapping."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     from .verification import verify
 
 __all__ = ["FaceDefenseError", "Protector", "protect", "verify"]
+
+# onnxruntime reports to Microsoft by default, and reads this switch once, as it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {"Protector": ".protection", "protect": ".protection", "verify": ".verification"}
 

@@ -29,10 +29,10 @@ class Change:
         """The same change, for a copy of the photo that was made with `matrix`."""
         return replace(self, matrix=self.matrix @ np.linalg.inv(matrix))
 
-    def scaled(self, added: float, motion: float) -> "Change":
-        """The change with each of its two parts multiplied by a factor."""
-        moved = None if self.motion is None else self.motion * np.float32(motion)
-        return Change(self.matrix, self.added * np.float32(added), moved)
+    def scaled(self, factor: Floats) -> "Change":
+        """The change multiplied at each point by an H x W `factor`."""
+        motion = None if self.motion is None else self.motion * factor[..., None]
+        return Change(self.matrix, self.added * factor[..., None], motion)
 
     def apply(
         self,

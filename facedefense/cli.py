@@ -67,6 +67,14 @@ def parser() -> ArgumentParser:
         help="how visible the change may be (default: balanced)",
     )
     add("--method", default="retouch", metavar="NAME", help="default: retouch")
+    add(
+        "--set",
+        dest="changes",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change one setting of the method; may be repeated",
+    )
     add("--against", choices=["swap"], default="swap", help="the threat: face swappers")
     add("--format", metavar="F", help="convert to jpeg, png, webp, heic, avif or tiff")
     add(

@@ -14,20 +14,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .batch import Batch, Item
-from .processes import Team
 from PIL import Image
 from tqdm import tqdm
 
+from .batch import Batch, Item
 from .engine.loop import Progress
 from .errors import FaceDefenseError, PhotoError
 from .faces import Box
+from .methods.registry import method_named
 from .models.catalogue import load_detector, load_models, parts_of
 from .models.weights import Weights
 from .outputs import require_writable, write
 from .page import page
 from .photo import read
 from .pictures import comparison, numbered
+from .processes import Team
 from .protection import Protector
 from .reports import NOT_COVERED, Report, printable
 from .samples import ASTRONAUT
@@ -88,10 +89,15 @@ def protect_command(
     json: bool,
     report: Path | bool | None,
     box: list[Box],
+    method: str,
+    changes: list[str],
+    device: str | None,
     **settings: Any,
 ) -> bool:
     team = Team.join()
-    protector = Protector(**settings | {"boxes": box, "device": settings["device"] or team.device})
+    protector = Protector(
+        method=method_named(method, changes), boxes=box, device=device or team.device, **settings
+    )
     batch = Batch(paths, out, protector)
     if report is True:
         report = Path(f"{out.expanduser().resolve()}-private-report.html")

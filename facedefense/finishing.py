@@ -9,13 +9,14 @@ __all__ = ['finish']
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from .change import Change
 from .encoding import encode, ladder
 from .errors import PhotoError
-from .faces import FRAME, Face, Pixels, align, move, resizing, scale_of, shrink
-from .metrics import Visibility, psnr, visibility
+from .faces import Face, Floats, Pixels, align, move, resizing, scale_of, shrink
+from .metrics import Traces, Visibility, blur, psnr, traces
 from .photo import Photo, read
 
 # %% ../nbs/finishing.ipynb #747a00aa
@@ -32,38 +33,50 @@ def _render(photo: Photo, changes: Sequence[Change]) -> Pixels:
     return pixels
 
 
-def _measure(clean: Pixels, changed: Pixels, faces: Sequence[Face]) -> list[Visibility]:
-    """Each face's visibility, with the whole photo's PSNR where that is the lower."""
+def _measure(clean: Pixels, changed: Pixels, faces: Sequence[Face]) -> list[Traces]:
+    """Each face's traces, with the whole photo's PSNR where that is the lower."""
     whole = psnr(clean, changed)
-    seen = (visibility(align(clean, f.frame), align(changed, f.frame), f.zoom) for f in faces)
-    return [replace(each, psnr=min(each.psnr, whole)) for each in seen]
+    seen = (traces(align(clean, f.frame), align(changed, f.frame), f.zoom) for f in faces)
+    return [each._replace(psnr=min(each.psnr, whole)) for each in seen]
+
+
+def _share(seen: Sequence[Traces], limits: Visibility) -> float:
+    return max(each.summary().share_of(limits) for each in seen)
+
+
+def _damping(seen: Traces, limits: Visibility, aim: float, attempt: int) -> Floats:
+    """The factor for each point of a frame: low around the places that are over a limit."""
+    over = np.maximum.reduce(
+        [seen.marks / limits.marks, seen.tint / limits.tint, seen.shift / limits.shift]
+    )
+    over = np.asarray(cv2.dilate((over / aim).clip(1, 1.25), np.ones((25, 25), np.uint8)))
+    everywhere = min(1, aim * 10 ** ((seen.psnr - limits.psnr) / 20)) * 0.995 ** (1 + attempt**2)
+    return np.asarray(everywhere / blur(over, 8) ** 1.3, np.float32)
 
 
 def _ease(
     changes: Sequence[Change],
     faces: Sequence[Face],
-    seen: Sequence[Visibility],
+    seen: Sequence[Traces],
     limits: Visibility,
     aim: float,  # the share of the limits to come down to
-    attempt: int,  # later attempts cut deeper, and also cut the neighbours of a face that is over
+    attempt: int,  # later attempts cut deeper
 ) -> list[Change]:
+    """Damp every change that reaches into the frame of a face that is over: a neighbour's too."""
+    over = [
+        (f, _damping(s, limits, aim, attempt))
+        for f, s in zip(faces, seen, strict=True)
+        if _share([s], limits) > aim
+    ]
     eased = []
-    for change, face in zip(changes, faces, strict=True):
-        blamed_by = [
-            each
-            for other, each in zip(faces, seen, strict=True)
-            if other is face
-            or attempt > 3
-            and np.abs(move(face.points, other.frame) - 256).min(0).max() < FRAME
-        ]
-        worst = max(blamed_by, key=lambda each: each.share_of(limits))
-        if (share := worst.share_of(limits)) > aim:
-            factor = max(0.5, aim / share) * 0.99 ** (1 + attempt)
-            if share == worst.shift / limits.shift:  # the warp is the cheaper part to give up
-                change = change.scaled(factor**0.4, factor**1.5)
-            else:
-                change = change.scaled(factor, factor)
-        eased.append(change)
+    for change in changes:
+        factor = np.ones(change.added.shape[:2], np.float32)
+        for face, damping in over:
+            matrix = change.matrix @ np.linalg.inv(face.frame)
+            factor = np.minimum(
+                factor, 1 - cv2.warpAffine(1 - damping, matrix[:2], factor.shape[::-1])
+            )
+        eased.append(change.scaled(blur(factor, 3)))
     return eased
 
 
@@ -72,11 +85,11 @@ def _rehearse(
 ) -> list[Change]:
     factor = min(1, 1.5 * max(scale_of(face.frame) for face in faces))
     to_small, small = resizing(factor), Photo(shrink(photo.pixels, factor))
-    faces = [replace(face, points=move(face.points, to_small)) for face in faces]
+    small_faces = [replace(face, points=move(face.points, to_small)) for face in faces]
     for attempt in range(10):
         rendered = _render(small, [change.seen_through(to_small) for change in changes])
-        seen = _measure(small.pixels, rendered, faces)
-        if max(each.share_of(limits) for each in seen) <= _REHEARSED:
+        seen = _measure(small.pixels, rendered, small_faces)
+        if _share(seen, limits) <= _REHEARSED:
             break
         changes = _ease(changes, faces, seen, limits, _REHEARSED, attempt)
     return list(changes)
@@ -99,7 +112,7 @@ def finish(
         if limits is None:
             return data, saved
         seen = _measure(photo.pixels, saved, faces)
-        if (share := max(each.share_of(limits) for each in seen)) <= _SAVED:
+        if (share := _share(seen, limits)) <= _SAVED:
             return data, saved
         if len(rungs) > 1 and (share > 1.15 or attempt > 2):
             rungs = rungs[1:]

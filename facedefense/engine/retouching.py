@@ -8,11 +8,11 @@ __all__ = ['SIDE', 'RetouchSpace']
 # %% ../../nbs/engine/retouching.ipynb #3d9bda86
 import numpy as np
 import torch
-from .loop import Step
-from .transforms import pixel_grid, sample_at
 from torch import Tensor
 from torch.nn import functional as F
 
+from .loop import Step
+from .transforms import pixel_grid, sample_at
 from ..faces import FRAME, Floats, Pixels, shrink
 from ..metrics import Visibility, blur, lab, texture
 from ..tensors import to_tensor
@@ -76,7 +76,7 @@ class RetouchSpace:
         self._region = small(region)
         self._reach = [  # the most that each layer can do: frame pixels, L*, L*, a*b*
             small(0.8 * limits.shift * region),
-            small(2.5 * light * relief * (1 - 0.5 * between_brows)),
+            small(2.3 * light * relief * (1 - 0.5 * between_brows)),
             small(0.9 * light * fine.clip(0.55, 3) * (1 - 0.8 * between_brows) * (1 - 0.4 * lips)),
             small(0.67 * limits.tint * region * np.sqrt(relief) * colour),
         ]

@@ -15,13 +15,13 @@ import numpy as np
 import onnx
 import onnxruntime
 import torch
-from ..tensors import to_tensor
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from ..errors import ModelError, cause
 from ..faces import ARCFACE_WINDOW, identity_crop
 from ..samples import ASTRONAUT, HOPPER, sample
+from ..tensors import to_tensor
 
 # %% ../../nbs/models/recogniser.ipynb #cf442141
 @dataclass(frozen=True)
@@ -81,12 +81,12 @@ def load_surrogate(name: str, path: Path, device: torch.device) -> Recogniser:
     """A checked, differentiable recogniser."""
     import onnx2torch  # brings in torchvision, which takes a second
 
+    warnings.filterwarnings("ignore", module="onnx2torch")  # its deprecations, on every call
     expected = self_check(_in_onnxruntime(name, path, levels=False))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            network = onnx2torch.convert(onnx.load(path)).eval().requires_grad_(False)
-            surrogate = in_torch(name, network, device)
-            agreement = (surrogate(probes()) * expected).sum(1).min()
+        network = onnx2torch.convert(onnx.load(path)).eval().requires_grad_(False)
+        surrogate = in_torch(name, network, device)
+        agreement = (surrogate(probes()) * expected).sum(1).min()
     except (NotImplementedError, RuntimeError, ValueError, KeyError) as error:
         raise ModelError(f"{name} cannot be converted to torch: {cause(error)}") from error
     if not agreement > 0.999:
@@ -97,11 +97,19 @@ def load_surrogate(name: str, path: Path, device: torch.device) -> Recogniser:
 def in_torch(name: str, network: torch.nn.Module, device: torch.device) -> Recogniser:
     """An unchecked recogniser around a frozen torch network."""
     heavy = sum(weight.numel() for weight in network.parameters()) > 20e6
+    for layer in network.modules():
+        if (
+            device.type == "cpu"
+            and isinstance(layer, torch.nn.Conv2d)
+            and layer.kernel_size == (1, 1)
+        ):
+            layer.dilation = (2, 2)  # changes nothing, but keeps a lone thread on the fast kernel
     network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     return Recogniser(name, network, device, heavy=heavy)
 
 
 def _in_onnxruntime(name: str, path: Path, levels: bool) -> Recogniser:
+    onnxruntime.disable_telemetry_events()  # in case it was imported before this package
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
