@@ -30,9 +30,9 @@ class Change:
         return replace(self, matrix=self.matrix @ np.linalg.inv(matrix))
 
     def scaled(self, factor: Floats) -> "Change":
-        """The change multiplied at each point by an H x W `factor`."""
-        motion = None if self.motion is None else self.motion * factor[..., None]
-        return Change(self.matrix, self.added * factor[..., None], motion)
+        """The change times H x W x 2 factors: one for what is added, one for the motion."""
+        motion = None if self.motion is None else self.motion * factor[..., 1:]
+        return Change(self.matrix, self.added * factor[..., :1], motion)
 
     def apply(
         self,

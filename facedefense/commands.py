@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .models.sets import load_detector, load_models, parts_of
 from PIL import Image
 from tqdm import tqdm
 
@@ -22,7 +23,6 @@ from .engine.loop import Progress
 from .errors import FaceDefenseError, PhotoError
 from .faces import Box
 from .methods.registry import method_named
-from .models.catalogue import load_detector, load_models, parts_of
 from .models.weights import Weights
 from .outputs import require_writable, write
 from .page import page

@@ -103,15 +103,14 @@ def align(
     pixels: Pixels,
     matrix: Floats,  # from the photo to the crop
     size: int = FRAME,  # the side of the crop
+    border: int = cv2.BORDER_REPLICATE,  # what lies beyond the photo
 ) -> Pixels:
-    """The square crop that `matrix` describes. Beyond the photo, its edge is repeated."""
+    """The square crop that `matrix` describes."""
     rows, columns = footprint(matrix, (size, size), pixels.shape)
     factor = min(1.0, scale_of(matrix))
     rest = matrix @ np.linalg.inv(resizing(factor, columns.start, rows.start))
     small = shrink(pixels[rows, columns], factor)
-    crop = cv2.warpAffine(
-        small, rest[:2], (size, size), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
+    crop = cv2.warpAffine(small, rest[:2], (size, size), flags=cv2.INTER_CUBIC, borderMode=border)
     return np.asarray(crop, np.uint8)
 
 
@@ -124,6 +123,7 @@ def region(
     face: Face,
     others: list[Face],  # the photo's other faces
     size: int = FRAME,  # the resolution at which to draw the portrait frame
+    whole: bool = False,  # all of the frame in place of the oval, fading only at its edge
 ) -> Floats:
     """How freely each point of `face`'s frame may change: size x size, from 0 to 1."""
     grid = np.mgrid[:size, :size][::-1].reshape(2, -1).T.astype(float)
@@ -139,6 +139,8 @@ def region(
 
     own = radius(face)
     weight = ease((1.24 - own) / 0.3)
+    if whole:
+        weight = ease(np.minimum(grid, size - 1 - grid).min(1).reshape(size, size) * 20 / size)
     for other in others:
         weight = weight * ease((radius(other) - own) / 0.3)
     return weight.astype(np.float32)

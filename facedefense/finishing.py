@@ -45,13 +45,16 @@ def _share(seen: Sequence[Traces], limits: Visibility) -> float:
 
 
 def _damping(seen: Traces, limits: Visibility, aim: float, attempt: int) -> Floats:
-    """The factor for each point of a frame: low around the places that are over a limit."""
+    """The factors for each point of a frame: low around the places that are over a limit."""
     over = np.maximum.reduce(
         [seen.marks / limits.marks, seen.tint / limits.tint, seen.shift / limits.shift]
     )
     over = np.asarray(cv2.dilate((over / aim).clip(1, 1.25), np.ones((25, 25), np.uint8)))
-    everywhere = min(1, aim * 10 ** ((seen.psnr - limits.psnr) / 20)) * 0.995 ** (1 + attempt**2)
-    return np.asarray(everywhere / blur(over, 8) ** 1.3, np.float32)
+    # The warp costs most of the PSNR and removes the least identity, so it gives way first.
+    everywhere = min(1, aim * 10 ** ((seen.psnr - limits.psnr) / 20)) ** np.array([0.3, 2])
+    return np.asarray(
+        everywhere * 0.995 ** (1 + attempt**2) / blur(over, 8)[..., None] ** 1.3, np.float32
+    )
 
 
 def _ease(
@@ -70,11 +73,11 @@ def _ease(
     ]
     eased = []
     for change in changes:
-        factor = np.ones(change.added.shape[:2], np.float32)
+        factor = np.ones_like(change.added[..., :2])
         for face, damping in over:
             matrix = change.matrix @ np.linalg.inv(face.frame)
             factor = np.minimum(
-                factor, 1 - cv2.warpAffine(1 - damping, matrix[:2], factor.shape[::-1])
+                factor, 1 - cv2.warpAffine(1 - damping, matrix[:2], factor.shape[1::-1])
             )
         eased.append(change.scaled(blur(factor, 3)))
     return eased

@@ -6,6 +6,7 @@
 __all__ = ['SUFFIXES', 'Protection', 'Protector', 'protect']
 
 # %% ../nbs/protection.ipynb #51e50e84
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,18 +15,19 @@ from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
 
+from .checkpoints import Checkpoints
+from .models.sets import ModelSet, load_models
 from PIL import Image
 
 from .change import Change
 from .encoding import FORMATS, convert, format_named
-from .engine.loop import Callback, Progress
+from .engine.loop import Callback, portion
 from .errors import PhotoError, UsageError
 from .faces import Box, Face, Pixels
 from .finishing import finish
 from .methods.registry import method_named
 from .methods.task import Method, Task
 from .metrics import STRENGTHS
-from .models.catalogue import ModelSet, load_models
 from .models.detector import MAX_FACES, same_face
 from .models.weights import sha256
 from .outputs import NOT_PROTECTED_FOLDER, OutputFolder, digest, write
@@ -125,7 +127,8 @@ class Protector:
             "seed": self.seed,
             "faces": self.faces and sorted(set(self.faces)),
             "boxes": [list(box) for box in self.boxes],
-            "weights": self._loaded[0].checksums,
+            "weights": self._loaded[0].checksums
+            | {w.name: w.checksum() for w in self._method.needs()},
         }
 
     def output_name(self, name: PurePath) -> PurePath:
@@ -154,16 +157,30 @@ class Protector:
         (models, method), limits = self._loaded, STRENGTHS[self.strength]
         faces, chosen = self._choose(photo.pixels)
 
-        changes = []
+        changes, run = (
+            [],
+            Checkpoints(digest(json.dumps([checksum, self.settings]).encode()), models.device),
+        )
         for position, index in enumerate(chosen):
             others = faces[:index] + faces[index + 1 :]
-            tell = _telling(callback, position, len(chosen))
+            tell = portion(callback, position / len(chosen), 1 / len(chosen))
             changes.append(
-                method(Task(photo.pixels, faces[index], others, limits, self.seed, tell))
+                method(
+                    Task(
+                        photo.pixels,
+                        faces[index],
+                        others,
+                        limits,
+                        self.seed,
+                        tell,
+                        run.of_face(index),
+                    )
+                )
             )
         held_to = limits if self._method.limited else None
         data, saved = finish(photo, [faces[index] for index in chosen], changes, held_to)
         report = assess(name_of(source), photo.pixels, saved, faces, chosen, models)
+        run.discard()
 
         notes = [*photo.notes, *report.notes]
         if photo.file_size and len(data) > 2 * photo.file_size:
@@ -195,16 +212,6 @@ class Protector:
                 faces.append(boxed)
             chosen.add(next(i for i, face in enumerate(faces) if same_face(boxed, face)))
         return faces, sorted(chosen)
-
-
-def _telling(callback: Callback | None, face: int, faces: int) -> Callback | None:
-    """`callback`, told how far the whole photo has come in place of one face."""
-
-    def tell(progress: Progress) -> None:
-        if callback:
-            callback(replace(progress, share=(face + progress.share) / faces))
-
-    return tell
 
 
 def protect(

@@ -13,8 +13,7 @@ from os import PathLike
 
 import numpy as np
 import torch
-from .page import Result
-from .reports import NOT_PROTECTED, FaceResult, Report, verdict_for
+from .models.sets import ModelSet, load_models
 from PIL import Image
 from torch import Tensor
 
@@ -32,10 +31,11 @@ from facedefense.faces import (
     shrink,
 )
 from .metrics import Visibility, psnr, visibility
-from .models.catalogue import ModelSet, load_models
 from .models.detector import Detector
 from .models.recogniser import Recogniser
+from .page import Result
 from .photo import Source, read
+from .reports import NOT_PROTECTED, FaceResult, Report, verdict_for
 from .tensors import to_tensor
 
 # %% ../nbs/verification.ipynb #164834aa

@@ -9,12 +9,14 @@ __all__ = ['METHODS', 'method_named']
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
+from .paper.method import RECIPES
+
 from ..errors import UsageError
 from .retouch import Retouch
 from .task import Method
 
 # %% ../../nbs/methods/registry.ipynb #9da9c49f
-METHODS: dict[str, Method] = {"retouch": Retouch()}
+METHODS: dict[str, Method] = {"retouch": Retouch(), **RECIPES}
 
 # %% ../../nbs/methods/registry.ipynb #e2eaa1fe
 _READERS: dict[type, Callable[[str], object]] = {

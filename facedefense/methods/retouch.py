@@ -13,17 +13,18 @@ from functools import partial
 from typing import ClassVar
 
 import torch
+
+from ..change import Change
 from ..engine.loop import Loss, generator, optimise
 from ..engine.losses import Budget, Likeness
 from ..engine.retouching import SIDE, RetouchSpace
 from ..engine.transforms import JitteredCrops
-from .task import Task
-
-from ..change import Change
 from ..errors import UsageError
 from ..faces import CROP_POINTS, FRAME, FRAME_POINTS, move, region, resizing, similarity
+from .task import Task
 from ..models.devices import single_threaded
 from ..models.recogniser import Recogniser
+from ..models.weights import Weights
 from ..tensors import to_array
 
 # %% ../../nbs/methods/retouch.ipynb #6b23f369
@@ -37,6 +38,9 @@ class Retouch:
     def __post_init__(self) -> None:
         if self.steps < 1:
             raise UsageError("steps must be at least 1")
+
+    def needs(self) -> list[Weights]:
+        return []
 
     def prepare(
         self, surrogates: Sequence[Recogniser], device: torch.device

@@ -12,12 +12,13 @@ from functools import cached_property
 from typing import ClassVar, Protocol
 
 import torch
-from ..engine.loop import Callback
 
 from ..change import Change, is_monochrome
+from ..engine.loop import Callback, Checkpoint
 from ..faces import Face, Pixels, align
 from ..metrics import Visibility
 from ..models.recogniser import Recogniser
+from ..models.weights import Weights
 
 # %% ../../nbs/methods/task.ipynb #9f9e545a
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class Task:
     limits: Visibility
     seed: int = 0
     callback: Callback | None = None
+    checkpoint: Checkpoint | None = None
 
     @cached_property
     def frame(self) -> Pixels:
@@ -46,6 +48,9 @@ class Method(Protocol):
     """A frozen dataclass of settings that can do tasks."""
 
     limited: ClassVar[bool]  # the strength's limits apply; a published method has its own budget
+
+    def needs(self) -> list[Weights]:
+        """The files it uses beyond the model set."""
 
     def prepare(
         self, surrogates: Sequence[Recogniser], device: torch.device

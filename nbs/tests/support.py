@@ -10,9 +10,14 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
+import torch
 from PIL import Image
 
 from facedefense.cli import main
+from facedefense.faces import ARCFACE_WINDOW
+from facedefense.models.arcface import ArcFace
+from facedefense.models.recogniser import probes
+from facedefense.models.weights import restore
 from facedefense.samples import HOPPER
 
 GOLDEN = Path(__file__).resolve().parents[2] / "data" / "golden"
@@ -33,6 +38,21 @@ def manifest(name):
 def filled(name):
     """A state dict with the published keys and shapes, and made-up values."""
     return fill.state_from_manifest(manifest(name))
+
+
+def e4e_checkpoint():
+    """The layout of `e4e_ffhq_encode.pt`, filled."""
+    parts = {"encoder": filled("e4e_encoder"), "decoder": filled("stylegan2_g_ema")}
+    state = {f"{part}.{key}": value for part in parts for key, value in parts[part].items()}
+    average = torch.from_numpy(fill.noise("latent_avg", (18, 512)))
+    return {"state_dict": state, "opts": {"stylegan_size": 1024}, "latent_avg": average}
+
+
+def passable_arcface():
+    """Filled ArcFace weights, centred on the two sample faces so that they pass the self-check."""
+    state = filled("faceadapter_arcface")
+    state["features.bias"] -= restore(ArcFace, state)(probes()[ARCFACE_WINDOW] * 2 - 1).mean(0)
+    return state
 
 
 def portrait():
