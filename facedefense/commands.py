@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .models.sets import load_detector, load_models, parts_of
 from PIL import Image
 from tqdm import tqdm
 
@@ -23,6 +22,7 @@ from .engine.loop import Progress
 from .errors import FaceDefenseError, PhotoError
 from .faces import Box
 from .methods.registry import method_named
+from .models.sets import load_detector, load_models, parts_of
 from .models.weights import Weights
 from .outputs import require_writable, write
 from .page import page

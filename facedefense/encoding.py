@@ -13,11 +13,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from .photo import SIGNATURE, Photo
 from PIL import ExifTags, Image, PngImagePlugin
 
 from .errors import PhotoError, UsageError, cause
 from .faces import Pixels
+from .photo import SIGNATURE, Photo
 
 # %% ../nbs/encoding.ipynb #2608f4f0
 Options = dict[str, Any]  # for Pillow's `save`
@@ -41,9 +41,9 @@ _X265 = {"enc_params": {"preset": "faster"}}
 FORMATS = {
     "JPEG": Format(
         (".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"),
-        _rungs((70, 76, 82, 86, 90, 93), subsampling="4:2:0", optimize=True)
-        + _rungs((93, 95), subsampling="4:4:4", optimize=True),
-        _rungs((98, 100), subsampling="4:4:4", optimize=True),
+        _rungs((70, 76, 82, 86, 90, 93), subsampling="4:2:0")
+        + _rungs((93, 95), subsampling="4:4:4"),
+        _rungs((98, 100), subsampling="4:4:4"),
         65_500,
     ),
     "PNG": Format((".png",), [{}], []),
@@ -123,7 +123,7 @@ def encode(
         chunks.add(name, content)
     if photo.colour_code:
         chunks.add(b"cICP", photo.colour_code + b"\0\1")
-    tags = {"exif": exif.tobytes(), "icc_profile": photo.icc, "dpi": photo.dpi}
+    tags: Options = {"exif": exif.tobytes(), "icc_profile": photo.icc, "dpi": photo.dpi}
     if photo.format == "PNG":
         tags["pnginfo"] = chunks
     buffer = io.BytesIO()

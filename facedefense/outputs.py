@@ -19,11 +19,12 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryFile
 from typing import Any
 
-from .reports import Report
-
 from .errors import FaceDefenseError, PhotoError, UsageError, cause
+from .faces import Pixels
+from .metrics import same_picture
 from .models.weights import sha256
 from .photo import read
+from .reports import Report
 
 # %% ../nbs/outputs.ipynb #d29a0272
 def digest(data: bytes) -> str:
@@ -99,11 +100,11 @@ def _checksum(path: Path) -> str | None:
         return None
 
 
-def _is_photo(path: Path) -> bool:
+def _pixels(path: Path) -> Pixels | None:
     try:
-        return read(path) is not None
+        return read(path).pixels
     except PhotoError:
-        return False
+        return None
 
 
 class OutputFolder:
@@ -182,9 +183,13 @@ class OutputFolder:
         record = self._record(name)
         if record is None or any(os.path.realpath(path) in self._inputs for path in present):
             return False
-        if not (source and record.owner == _owner(source)) and record.input != (
-            checksum or (source and _checksum(source))
-        ):
+        same_bytes = record.input == (checksum or (source and _checksum(source)))
+        if not same_bytes and not (source and record.owner == _owner(source)):
             return False
-        # An output that was edited since is the user's work now; a damaged one is ours to redo.
-        return all(_checksum(path) == record.output or not _is_photo(path) for path in present)
+        if _checksum(present[0]) != record.output:  # if damaged, ours to redo; if edited, theirs
+            return _pixels(present[0]) is None
+        if same_bytes:
+            return True
+        # The same path holds new bytes: the photo touched up, or the next card's IMG_0001.
+        old, new = _pixels(present[0]), source and _pixels(source)
+        return old is not None and new is not None and same_picture(old, new)

@@ -11,13 +11,13 @@ import io
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from .pictures import comparison
-from .reports import NOT_COVERED, FaceResult, Report, printable
 from jinja2 import Template
 
 from .errors import PhotoError
 from .faces import Pixels
 from .photo import read
+from .pictures import comparison
+from .reports import NOT_COVERED, FaceResult, Report, printable
 
 # %% ../nbs/page.ipynb #03e87b44
 _SECTION = Template(
@@ -55,7 +55,7 @@ def _section(report: Report, photos: tuple[Pixels, Pixels] | None) -> str:
             comparison(*photos, face.box).save(buffer, "JPEG", quality=92, subsampling="4:4:4")
             pictures.append(base64.b64encode(buffer.getvalue()).decode())
     notes = replace(report, faces=[]).lines()
-    return _SECTION.render(report=report, pictures=pictures, notes=notes, show=printable)
+    return str(_SECTION.render(report=report, pictures=pictures, notes=notes, show=printable))
 
 
 def page(reports: Iterable[Report]) -> bytes:

@@ -89,7 +89,11 @@ def _decode(image: Image.Image, format: str, head: bytes, size: int | None) -> P
     if image.mode in ("I", "F"):
         raise PhotoError("32-bit samples are not supported; export the photo with 8 or 16 bits")
     notes = _losses(image, format, head)
-    signed = image.getexif().get(ExifTags.Base.Software) == SIGNATURE
+    image.load()
+    exif = image.getexif()
+    signed = exif.get(ExifTags.Base.Software) == SIGNATURE
+    for tag in set(exif) - {ExifTags.Base.Orientation}:
+        del exif[tag]  # turning the picture rewrites its EXIF, and would choke on a malformed field
     icc, dpi = image.info.get("icc_profile") or None, image.info.get("dpi")
     grey = Image.getmodebase(image.mode) == "L" or (icc is not None and icc[16:20] == b"GRAY")
     ImageOps.exif_transpose(image, in_place=True)

@@ -15,11 +15,10 @@ from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
 
-from .checkpoints import Checkpoints
-from .models.sets import ModelSet, load_models
 from PIL import Image
 
 from .change import Change
+from .checkpoints import Checkpoints
 from .encoding import FORMATS, convert, format_named
 from .engine.loop import Callback, portion
 from .errors import PhotoError, UsageError
@@ -29,6 +28,7 @@ from .methods.registry import method_named
 from .methods.task import Method, Task
 from .metrics import STRENGTHS
 from .models.detector import MAX_FACES, same_face
+from .models.sets import ModelSet, load_models
 from .models.weights import sha256
 from .outputs import NOT_PROTECTED_FOLDER, OutputFolder, digest, write
 from .page import Result

@@ -10,8 +10,9 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from .faces import Face, Pixels
 from PIL import Image
+
+from .faces import Face, Pixels
 
 # %% ../nbs/samples.ipynb #bd830dde
 ASTRONAUT = Path(str(files("skimage") / "data/astronaut.png"))

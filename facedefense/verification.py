@@ -13,10 +13,10 @@ from os import PathLike
 
 import numpy as np
 import torch
-from .models.sets import ModelSet, load_models
 from PIL import Image
 from torch import Tensor
 
+from .encoding import convert
 from .errors import PhotoError
 from facedefense.faces import (
     FRAME,
@@ -30,9 +30,10 @@ from facedefense.faces import (
     scale_of,
     shrink,
 )
-from .metrics import Visibility, psnr, visibility
+from .metrics import Visibility, same_picture, visibility
 from .models.detector import Detector
 from .models.recogniser import Recogniser
+from .models.sets import ModelSet, load_models
 from .page import Result
 from .photo import Source, read
 from .reports import NOT_PROTECTED, FaceResult, Report, verdict_for
@@ -130,11 +131,12 @@ def verify(
     device: str | None = None,
 ) -> Result:
     """Judge every face of `protected` against `original`."""
-    clean = read(original).pixels
+    before = read(original)
     try:
-        saved = read(protected).pixels
+        after = read(protected)
     except PhotoError as error:
         raise PhotoError(f"{name_of(protected)}: {error}") from error
+    clean, saved = convert(before, after.format).pixels, after.pixels  # as JPEG has no transparency
     if clean.shape != saved.shape:
         if abs(clean.shape[1] * len(saved) / len(clean) - saved.shape[1]) > 2:
             raise PhotoError("the two photos differ in shape, so one is not a copy of the other")
@@ -143,14 +145,8 @@ def verify(
     loaded = load_models(models, device)
     if not (faces := loaded.detector(clean)):
         raise PhotoError("no face was found in the original")
-    for face in faces:
-        if (
-            psnr(*(align(p, resizing(1 / 16) @ face.frame, FRAME // 16) for p in (clean, saved)))
-            < 22
-        ):
-            raise PhotoError(
-                "the two files show different pictures, so one is not a copy of the other"
-            )
+    if not all(same_picture(align(clean, f.frame), align(saved, f.frame)) for f in faces):
+        raise PhotoError("the two files show different pictures, so one is not a copy of the other")
     report = assess(name_of(original), clean, saved, faces, range(len(faces)), loaded)
     output = name_of(protected) if isinstance(protected, str | PathLike) else None
     return Result(replace(report, output=output), clean, saved)

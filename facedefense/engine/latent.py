@@ -9,9 +9,10 @@ __all__ = ['LatentSpace', 'sign_steps']
 from typing import Any
 
 import torch
-from ..models.diffusion import Vae
 from torch import Tensor
 from torch.nn import functional as F
+
+from ..models.diffusion import Vae
 
 # %% ../../nbs/engine/latent.ipynb #5a91d8c6
 class LatentSpace:

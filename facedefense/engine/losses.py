@@ -12,10 +12,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import torch
-from .loop import Step, with_gradient
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from .loop import Step, with_gradient
 from ..models.recogniser import Recogniser
 
 # %% ../../nbs/engine/losses.ipynb #b976559f

@@ -6,6 +6,8 @@
 __all__ = ['SIDE', 'RetouchSpace']
 
 # %% ../../nbs/engine/retouching.ipynb #3d9bda86
+import math
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -39,7 +41,8 @@ def _both_ways(matrix: Tensor, field: Tensor) -> Tensor:
 def _spot(x: float, y: float, width: float, height: float) -> Floats:
     """A soft spot on the portrait frame, 1 at its centre."""
     rows, columns = np.mgrid[:FRAME, :FRAME]
-    return np.exp(-(((columns - x) / width) ** 2 + ((rows - y) / height) ** 2) / 2)
+    spot: Floats = np.exp(-(((columns - x) / width) ** 2 + ((rows - y) / height) ** 2) / 2)
+    return spot
 
 
 def _inside_circle(vectors: Tensor) -> Tensor:
@@ -68,6 +71,8 @@ class RetouchSpace:
         light = (
             region * np.sqrt((local / 58).clip(0.3, 1.1)) * limits.marks / 1.6
         )  # less on dark skin
+        # Hard light and strong texture hide more, and recognisers need more to notice.
+        self._busy = busy = float(np.clip(np.median(fine[190:420, 170:342]) / 2.6, 1, 2))
         between_brows, lips = _spot(256, 203, 32, 26), _spot(256, 395, 50, 25)
 
         self.clean = to_tensor(shrink(frame, SIDE / FRAME)).to(device)
@@ -76,8 +81,14 @@ class RetouchSpace:
         self._region = small(region)
         self._reach = [  # the most that each layer can do: frame pixels, L*, L*, a*b*
             small(0.8 * limits.shift * region),
-            small(2.3 * light * relief * (1 - 0.5 * between_brows)),
-            small(0.9 * light * fine.clip(0.55, 3) * (1 - 0.8 * between_brows) * (1 - 0.4 * lips)),
+            small(2.3 * busy**0.5 * light * relief * (1 - 0.5 * between_brows)),
+            small(
+                0.9
+                * light
+                * fine.clip(0.55, 3 * busy)
+                * (1 - 0.8 * between_brows)
+                * (1 - 0.4 * lips)
+            ),
             small(0.67 * limits.tint * region * np.sqrt(relief) * colour),
         ]
         brows = np.maximum(_spot(215, 203, 45, 22), _spot(297, 203, 45, 22))
@@ -123,10 +134,11 @@ class RetouchSpace:
 
     def error(self, step: Step) -> Tensor:
         """The share of the PSNR budget in use. Half size hides about a quarter of the error."""
-        return 1.3 * (step.image - self.clean).square().mean() * 10.0 ** (self.limits.psnr / 10)
+        return 1.3 * (step.image - self.clean).square().mean() * math.pow(10, self.limits.psnr / 10)
 
     def blemish(self, step: Step) -> Tensor:
         """A charge for all fine detail, and a steep one for ripples near the `marks` limit."""
         sharp, soft = (_both_ways(matrix, self._lightness) for matrix in self._blurs)
         excess = ((sharp - soft).abs() / self._texture - 0.7 * self.limits.marks).relu()
-        return 2 * (self._detail * self._region).square().mean() + 30 * excess.square().mean()
+        detail = (self._detail * self._region).square().mean()
+        return 2 / self._busy * detail + 30 * excess.square().mean()

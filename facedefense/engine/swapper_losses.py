@@ -12,11 +12,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import torch
-from ..models.diffusion import Denoiser
 from torch import Generator, Tensor
 from torch.nn.functional import mse_loss
 
 from .loop import Step, generator, with_gradient
+from ..models.diffusion import Denoiser
 
 # %% ../../nbs/engine/swapper_losses.ipynb #a42bd8a2
 class Draw(NamedTuple):

@@ -9,9 +9,8 @@ __all__ = ['METHODS', 'method_named']
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from .paper.method import RECIPES
-
 from ..errors import UsageError
+from .paper.method import RECIPES
 from .retouch import Retouch
 from .task import Method
 

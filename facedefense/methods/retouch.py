@@ -6,9 +6,10 @@
 __all__ = ['Retouch']
 
 # %% ../../nbs/methods/retouch.ipynb #15234213
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
@@ -20,7 +21,16 @@ from ..engine.losses import Budget, Likeness
 from ..engine.retouching import SIDE, RetouchSpace
 from ..engine.transforms import JitteredCrops
 from ..errors import UsageError
-from ..faces import CROP_POINTS, FRAME, FRAME_POINTS, move, region, resizing, similarity
+from facedefense.faces import (
+    CROP_POINTS,
+    FRAME,
+    FRAME_POINTS,
+    move,
+    region,
+    resizing,
+    scale_of,
+    similarity,
+)
 from .task import Task
 from ..models.devices import single_threaded
 from ..models.recogniser import Recogniser
@@ -50,11 +60,14 @@ class Retouch:
     def _run(self, surrogates: Sequence[Recogniser], device: torch.device, task: Task) -> Change:
         halve, free = resizing(SIDE / FRAME), region(task.face, task.others)
         crops = JitteredCrops(similarity(move(FRAME_POINTS, halve), CROP_POINTS))
+        # A face that fills the photo spends the whole photo's PSNR faster than its own frame's.
+        filling = (FRAME / scale_of(task.face.frame)) ** 2 / task.pixels[..., 0].size
+        limits = replace(task.limits, psnr=task.limits.psnr + 10 * math.log10(max(1, filling)))
         with (
             single_threaded() as cores,
             ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool,
         ):
-            space = RetouchSpace(task.frame, free, task.limits, device, task.face.zoom, task.colour)
+            space = RetouchSpace(task.frame, free, limits, device, task.face.zoom, task.colour)
             clean = [crops(space.clean, generator(task.seed, self.steps + i)) for i in range(3)]
             losses: dict[str, tuple[float, Loss]] = {
                 "likeness": (

@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from torch import Tensor, nn
+
 from .recogniser import Recogniser, in_torch, self_check
 from .weights import read_checkpoint, restore
-from torch import Tensor, nn
 
 # %% ../../nbs/models/arcface.ipynb #98fc05c6
 class _Block(nn.Module):

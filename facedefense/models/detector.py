@@ -61,7 +61,7 @@ class Detector:
     """Finds faces and their five landmarks."""
 
     def __init__(self, path: Path) -> None:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # type: ignore[attr-defined]
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         weights = np.frombuffer(path.read_bytes(), np.uint8)  # OpenCV cannot open every file name
         try:
             self._yunet = cv2.FaceDetectorYN.create(

@@ -69,7 +69,7 @@ def load_vae(folder: Path, dtype: torch.dtype, device: torch.device) -> Vae:
     from diffusers import AutoencoderKL
 
     network = _pretrained(AutoencoderKL, folder, dtype, device)
-    return Vae(nn.Module.to(network, memory_format=torch.channels_last))  # type: ignore[call-overload]
+    return Vae(nn.Module.to(network, memory_format=torch.channels_last))
 
 # %% ../../nbs/models/diffusion.ipynb #b683c731
 class Id2Token(nn.Module):

@@ -10,11 +10,11 @@ from collections import OrderedDict
 from pathlib import Path
 
 import torch
-from .stylegan import ScaledLinear, StyleGan
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..errors import ModelError
+from .stylegan import ScaledLinear, StyleGan
 from .weights import read_checkpoint, restore
 
 # %% ../../nbs/models/e4e.ipynb #bfa5d497

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from .precision import in_precision
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .precision import in_precision
 from .weights import read_checkpoint, restore
 
 # %% ../../nbs/models/parsers.ipynb #2c2de708
@@ -79,7 +79,7 @@ class _Attention(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = self.conv(x)
-        return x * torch.sigmoid(self.bn_atten(self.conv_atten(_pooled(x))))
+        return torch.mul(x, self.bn_atten(self.conv_atten(_pooled(x))).sigmoid())
 
 
 class _Context(nn.Module):

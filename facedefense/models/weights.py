@@ -22,6 +22,7 @@ from zipfile import BadZipFile, ZipFile
 
 import platformdirs
 import pooch
+import requests
 import torch
 from torch import nn
 
@@ -79,7 +80,11 @@ class Weights:
                 return self.path
             except (OSError, ValueError, BadZipFile) as error:
                 failure = error
-        reason = type(failure).__name__ if len(cause(failure)) > 120 else cause(failure)
+        reason = (
+            "no connection"
+            if isinstance(failure, requests.ConnectionError)
+            else cause(failure)[:200]
+        )
         inside = f", take {self.member} out of it" if self.member else ""
         raise ModelError(
             f"{self.name} could not be downloaded ({reason}). Try again, or get {self.urls[0]}"

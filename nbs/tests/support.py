@@ -16,6 +16,7 @@ from PIL import Image
 from facedefense.cli import main
 from facedefense.faces import ARCFACE_WINDOW
 from facedefense.models.arcface import ArcFace
+from facedefense.models.catalogue import WEIGHTS
 from facedefense.models.recogniser import probes
 from facedefense.models.weights import restore
 from facedefense.samples import HOPPER
@@ -53,6 +54,40 @@ def passable_arcface():
     state = filled("faceadapter_arcface")
     state["features.bias"] -= restore(ArcFace, state)(probes()[ARCFACE_WINDOW] * 2 - 1).mean(0)
     return state
+
+
+def fill_paper_weights(full_size):
+    """Put made-up weights for the paper's method in the cache, in the published layouts.
+
+    Set FACEDEFENSE_HOME to a scratch folder first. At full size the VAE is left to be downloaded;
+    otherwise the diffusion networks are tiny, and the editing networks are left out.
+    """
+    from diffusers import PNDMScheduler, UNet2DConditionModel
+    from transformers import CLIPTextConfig, CLIPTextModel
+
+    from facedefense.models import tiny
+
+    assert os.environ.get("FACEDEFENSE_HOME"), "made-up weights must not reach the real cache"
+    files = {"arcface_r100": passable_arcface(), "id2token": filled("faceadapter_id2token")}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        text = CLIPTextModel(CLIPTextConfig(hidden_size=768, num_hidden_layers=1))
+        if full_size:
+            unet = UNet2DConditionModel(sample_size=64, cross_attention_dim=768)
+            files["e4e"] = e4e_checkpoint()
+            files |= {name: filled(f"maskfacegan_{name}") for name in ("classifier", "parser")}
+        else:
+            unet = tiny.denoiser(768).network
+            tiny.vae().network.save_pretrained(WEIGHTS["vae"].path)
+    for name, state in files.items():
+        WEIGHTS[name].path.parent.mkdir(parents=True, exist_ok=True)
+        torch.save(state, WEIGHTS[name].path)
+    sd15 = WEIGHTS["sd15"].path
+    for name, network in {"unet": unet, "text_encoder": text}.items():
+        network.half().save_pretrained(sd15 / name, variant="fp16")
+    betas = {"beta_start": 0.00085, "beta_end": 0.012, "beta_schedule": "scaled_linear"}
+    PNDMScheduler(**betas).save_pretrained(sd15 / "scheduler")
+    WEIGHTS["adapter_unet"].path.mkdir(parents=True)
 
 
 def portrait():

@@ -11,20 +11,20 @@ from typing import Any
 
 import numpy as np
 import torch
-from ...engine.editing import Edit, labels_for, regions_of
-from ...engine.latent import LatentSpace, sign_steps
-from ...engine.swapper_losses import FastLoss, LiteralLoss, Swapper
-from ...ffhq import ffhq_crop, ffhq_matrix
-from .networks import Networks
-from .settings import Settings
 from torch import Tensor
 from torch.nn import functional as F
 from torch.optim import Adam
 
+from ...engine.editing import Edit, labels_for, regions_of
+from ...engine.latent import LatentSpace, sign_steps
 from ...engine.loop import Callback, Checkpoint, Loss, generator, optimise, portion
 from ...engine.losses import Likeness
+from ...engine.swapper_losses import FastLoss, LiteralLoss, Swapper
 from ...engine.transforms import degrade, warp
 from ...faces import CROP, CROP_POINTS, Floats, resizing, scale_of, similarity
+from ...ffhq import ffhq_crop, ffhq_matrix
+from .networks import Networks
+from .settings import Settings
 from ...tensors import to_pixels, to_tensor
 
 # %% ../../../nbs/methods/paper/algorithm.ipynb #1db06fca

@@ -11,18 +11,18 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 import torch
+from torch import Tensor
+
 from ...engine.editing import Editor
+from ...errors import ModelError
 from .settings import Settings
+from ...models.arcface import arcface_surrogates
 from ...models.attributes import load_classifier
+from ...models.catalogue import WEIGHTS
 from ...models.diffusion import Denoiser, Vae, load_denoiser, load_id2token, load_vae
 from ...models.e4e import load_e4e
 from ...models.parsers import load_bisenet, load_parser
 from ...models.precision import choose_precision
-from torch import Tensor
-
-from ...errors import ModelError
-from ...models.arcface import arcface_surrogates
-from ...models.catalogue import WEIGHTS
 from ...models.recogniser import Recogniser
 from ...models.weights import Weights, fetch_all
 

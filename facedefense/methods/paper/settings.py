@@ -10,10 +10,9 @@ import math
 from dataclasses import dataclass
 
 from ...engine.editing import regions_of
+from ...errors import UsageError
 from ...models.attributes import ATTRIBUTES
 from ...models.precision import PRECISIONS
-
-from ...errors import UsageError
 
 # %% ../../../nbs/methods/paper/settings.ipynb #98be6b1d
 @dataclass(frozen=True, kw_only=True)
