@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from .faces import Floats, Pixels, footprint, scale_of
+from .faces import Floats, Pixels, footprint, resizing, scale_of
 from .metrics import blur
 
 # %% ../nbs/change.ipynb #c7de6f72
@@ -40,7 +40,9 @@ class Change:
         visible: Pixels | None = None,  # H x W alpha; hidden pixels neither change nor spread
     ) -> None:
         """Apply the change. Pixels where it is zero keep their exact values."""
-        rows, columns = footprint(self.matrix, self.added.shape, pixels.shape)
+        active = self.added.any(2) | (self.motion is not None and self.motion.any(2))
+        x, y, width, height = cv2.boundingRect(np.asarray(active, np.uint8))
+        rows, columns = footprint(resizing(1, x, y) @ self.matrix, (height, width), pixels.shape)
         target = pixels[rows, columns]
         source = target.copy()
         solid = None if visible is None else (visible[rows, columns] > 0).astype(np.float32)
@@ -51,18 +53,20 @@ class Change:
         for top in range(0, len(target), 256):  # in strips, so that a huge face needs little memory
             strip = target[top : top + 256]
             corner = self.matrix @ [[1, 0, columns.start], [0, 1, rows.start + top], [0, 0, 1]]
-            moved, weight = strip.astype(np.float32), np.ones(strip.shape[:2], np.float32)
-            if solid is not None:
-                weight = solid[top : top + 256]
+            moved = strip.astype(np.float32)
+            # 1 where a pixel shows, and so does all that it takes its colour from
+            whole: Floats | None = None if solid is None else solid[top : top + 256]
             if self.motion is not None:
                 origin = _enlarge((self.motion @ to_photo).astype(np.float32), corner, strip.shape)
                 origin[..., 0] += np.arange(strip.shape[1], dtype=np.float32)
                 origin[..., 1] += np.arange(top, top + len(strip), dtype=np.float32)[:, None]
-                moved = _fetch(source, origin, cv2.INTER_CUBIC)
+                moved = _fetch(source, origin)
                 if solid is not None:
-                    weight = weight * (abs(_fetch(solid, origin, cv2.INTER_CUBIC) - 1) < 0.01)
-            result = (moved + _enlarge(added, corner, strip.shape)).round().clip(0, 255)
-            np.copyto(strip, result, casting="unsafe", where=weight[..., None] > 0)
+                    whole = solid[top : top + 256] * _fetch(solid, origin)
+            moved += _enlarge(added, corner, strip.shape)
+            if whole is not None:
+                np.copyto(moved, strip, where=abs(whole[..., None] - 1) > 0.01)
+            strip[:] = moved.round().clip(0, 255)
 
 
 def _enlarge(field: Floats, to_frame: Floats, shape: tuple[int, ...]) -> Floats:
@@ -70,9 +74,11 @@ def _enlarge(field: Floats, to_frame: Floats, shape: tuple[int, ...]) -> Floats:
     return np.asarray(cv2.warpAffine(field, to_frame[:2], (shape[1], shape[0]), flags=flags))
 
 
-def _fetch(source: Pixels | Floats, origin: Floats, kernel: int) -> Floats:
+def _fetch(source: Pixels | Floats, origin: Floats) -> Floats:
     x, y = cv2.split(origin)
-    return np.asarray(cv2.remap(source, x, y, kernel, borderMode=cv2.BORDER_REPLICATE), np.float32)
+    return np.asarray(
+        cv2.remap(source, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), np.float32
+    )
 
 # %% ../nbs/change.ipynb #b0d91011
 def is_monochrome(pixels: Pixels) -> bool:

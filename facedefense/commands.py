@@ -65,7 +65,12 @@ def _work(batch: Batch, items: list[Item], json: bool, leads: bool = True) -> li
         layout = "{percentage:3.0f}% |{bar}| {desc}, {elapsed} so far, about {remaining} left"
         hidden = None if leads else True  # None: shown in a terminal only
         with tqdm(
-            total=len(waiting), bar_format=layout, smoothing=0, leave=False, disable=hidden
+            total=len(waiting),
+            bar_format=layout,
+            smoothing=0,
+            leave=False,
+            desc="starting",
+            disable=hidden,
         ) as bar:
             for done, item in enumerate(waiting):
                 bar.set_description_str(f"photo {done + 1} of {len(waiting)}")

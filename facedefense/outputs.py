@@ -191,5 +191,5 @@ class OutputFolder:
         if same_bytes:
             return True
         # The same path holds new bytes: the photo touched up, or the next card's IMG_0001.
-        old, new = _pixels(present[0]), source and _pixels(source)
+        old, new = _pixels(present[0]), _pixels(source) if source else None
         return old is not None and new is not None and same_picture(old, new)

@@ -115,9 +115,9 @@ def _decode(image: Image.Image, format: str, head: bytes, size: int | None) -> P
             )
         except ImageCms.PyCMSError as error:
             raise PhotoError(f"its CMYK colour profile is damaged: {cause(error)}") from error
-    pixels = np.array(image if image.mode == "RGB" else image.convert("RGB"))
+    pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
     if alpha is not None and (hidden := alpha == 0).any():
-        pixels[hidden] = np.median(pixels[hidden], axis=0)
+        pixels = np.where(hidden[..., None], np.median(pixels[hidden], 0).astype(np.uint8), pixels)
 
     colour_code, colour_chunks = _colour_tags(format, head)
     return Photo(

@@ -73,7 +73,7 @@ class RetouchSpace:
         )  # less on dark skin
         # Hard light and strong texture hide more, and recognisers need more to notice.
         self._busy = busy = float(np.clip(np.median(fine[190:420, 170:342]) / 2.6, 1, 2))
-        between_brows, lips = _spot(256, 203, 32, 26), _spot(256, 395, 50, 25)
+        between_brows, lips = _spot(256, 200, 42, 28), _spot(256, 395, 50, 25)
 
         self.clean = to_tensor(shrink(frame, SIDE / FRAME)).to(device)
         self.limits = limits
@@ -81,7 +81,7 @@ class RetouchSpace:
         self._region = small(region)
         self._reach = [  # the most that each layer can do: frame pixels, L*, L*, a*b*
             small(0.8 * limits.shift * region),
-            small(2.3 * busy**0.5 * light * relief * (1 - 0.5 * between_brows)),
+            small(2.3 * busy**0.5 * light * relief * (1 - 0.75 * between_brows)),
             small(
                 0.9
                 * light
@@ -93,6 +93,8 @@ class RetouchSpace:
         ]
         brows = np.maximum(_spot(215, 203, 45, 22), _spot(297, 203, 45, 22))
         self._level = [small((1.5 * line).clip(max=1)) for line in (brows, _spot(256, 389, 60, 18))]
+
+        self._apart = small((1 - 1.4 * between_brows).clip(min=0))
 
         grids = [(2, 24), (1, 32), (1, int(np.clip(400 / zoom, 16, 128))), (2, 24)]
         self.variables = [
@@ -116,7 +118,7 @@ class RetouchSpace:
         sideways, vertical = warp.unbind(1)
         for line in self._level:
             vertical = torch.lerp(vertical, (vertical * line).sum() / line.sum(), line)
-        motion = _inside_circle(torch.stack([sideways, vertical], 1)) * self._reach[0]
+        motion = _inside_circle(torch.stack([sideways * self._apart, vertical], 1)) * self._reach[0]
         self._detail = detail
         self._lightness = shading * self._reach[1] + detail * self._reach[2]
         tint = torch.einsum(
