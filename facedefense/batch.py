@@ -52,11 +52,16 @@ def _is_picture(path: Path) -> bool:
     return False
 
 
+def _is_clutter(path: Path) -> bool:
+    hidden_photo = path.suffix.lower() in SUFFIXES and not path.name.startswith("._")
+    return path.name.startswith(".") and not hidden_photo
+
+
 def _files(folder: Path, out: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Everything under `folder`, in order. A folder that cannot be listed stands for itself."""
     above |= {folder.resolve()}
     try:
-        entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        entries = sorted(path for path in folder.iterdir() if not _is_clutter(path))
     except OSError:
         yield folder
         return

@@ -131,7 +131,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from facedefense.commands import COMMANDS
 
         return 0 if COMMANDS[options.pop("command")](**options) else 1
-    except FaceDefenseError as error:
+    except (FaceDefenseError, OSError) as error:  # OSError: a closed pipe, an unreadable model
         print(f"facedefense: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:

@@ -141,6 +141,10 @@ def region(
     weight = ease((1.24 - own) / 0.3)
     if whole:
         weight = ease(np.minimum(grid, size - 1 - grid).min(1).reshape(size, size) * 20 / size)
+    furthest = 185 * (own[weight > 0].max() + 0.3)  # from another's centre, in that one's frame
     for other in others:
-        weight = weight * ease((radius(other) - own) / 0.3)
+        between = other.frame @ np.linalg.inv(face.frame)
+        distance = np.hypot(*(move(np.array([[256.0, 256]]), between)[0] - (256, 280)))
+        if distance - FRAME * 0.71 * scale_of(between) < furthest:  # or a crowd would take minutes
+            weight = weight * ease((radius(other) - own) / 0.3)
     return weight.astype(np.float32)

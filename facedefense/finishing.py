@@ -20,9 +20,8 @@ from .metrics import Traces, Visibility, blur, psnr, traces
 from .photo import Photo, read
 
 # %% ../nbs/finishing.ipynb #747a00aa
-_SAVED = (
-    0.97  # share of the limits to stay under: another detector frames a face a little differently
-)
+# Shares of the limits to stay under, since another detector frames a face a little differently.
+_SAVED = 0.97
 _REHEARSED = 0.95
 
 

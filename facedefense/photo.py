@@ -59,7 +59,11 @@ def read(source: Source) -> Photo:
     if isinstance(source, Image.Image):
         return _decode(source.copy(), "PNG", b"", None)
     try:
-        with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
+        with (
+            io.BytesIO(source)
+            if isinstance(source, bytes)
+            else Path(source).expanduser().open("rb") as file
+        ):
             return _read(file)
     except UnidentifiedImageError as error:
         raise PhotoError("not a readable JPEG, PNG, WebP, HEIC, AVIF or TIFF photo") from error

@@ -147,40 +147,23 @@ class Protector:
             raise PhotoError(
                 "already changed by facedefense; start from the original, or pass --again"
             )
-        path = None if isinstance(source, bytes | Image.Image) else Path(source)
-        checksum = (
-            sha256(path)
-            if path
-            else digest(source if isinstance(source, bytes) else photo.pixels.tobytes())
-        )
+        path, checksum = _origin(source)
         photo = convert(photo, format_named(self.format) if self.format else photo.format)
         (models, method), limits = self._loaded, STRENGTHS[self.strength]
         faces, chosen = self._choose(photo.pixels)
 
-        changes, run = (
-            [],
-            Checkpoints(digest(json.dumps([checksum, self.settings]).encode()), models.device),
-        )
+        key = digest(json.dumps([checksum, self.settings]).encode())
+        checkpoints, changes = Checkpoints(key, models.device), []
         for position, index in enumerate(chosen):
-            others = faces[:index] + faces[index + 1 :]
+            face, others = faces[index], faces[:index] + faces[index + 1 :]
             tell = portion(callback, position / len(chosen), 1 / len(chosen))
-            changes.append(
-                method(
-                    Task(
-                        photo.pixels,
-                        faces[index],
-                        others,
-                        limits,
-                        self.seed,
-                        tell,
-                        run.of_face(index),
-                    )
-                )
-            )
+            checkpoint = checkpoints.of_face(index)
+            task = Task(photo.pixels, face, others, limits, self.seed, tell, checkpoint)
+            changes.append(method(task))
         held_to = limits if self._method.limited else None
         data, saved = finish(photo, [faces[index] for index in chosen], changes, held_to)
         report = assess(name_of(source), photo.pixels, saved, faces, chosen, models)
-        run.discard()
+        checkpoints.discard()
 
         notes = [*photo.notes, *report.notes]
         if photo.file_size and len(data) > 2 * photo.file_size:
@@ -212,6 +195,14 @@ class Protector:
                 faces.append(boxed)
             chosen.add(next(i for i, face in enumerate(faces) if same_face(boxed, face)))
         return faces, sorted(chosen)
+
+
+def _origin(source: Source) -> tuple[Path | None, str]:
+    """The file that `source` names, if any, and its checksum."""
+    if isinstance(source, bytes | Image.Image):
+        return None, digest(source if isinstance(source, bytes) else source.tobytes())
+    path = Path(source).expanduser()
+    return path, sha256(path)
 
 
 def protect(
