@@ -85,7 +85,7 @@ def _ease(
 def _rehearse(
     photo: Photo, faces: Sequence[Face], changes: Sequence[Change], limits: Visibility
 ) -> list[Change]:
-    factor = min(1, 1.5 * max(scale_of(face.frame) for face in faces))
+    factor = min(1, max(scale_of(face.frame) for face in faces))
     to_small, small = resizing(factor), Photo(shrink(photo.pixels, factor))
     small_faces = [replace(face, points=move(face.points, to_small)) for face in faces]
     for attempt in range(10):
