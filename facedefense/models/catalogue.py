@@ -22,6 +22,19 @@ def _insightface(name: str, pack: str, megabytes: float, checksum: str) -> Weigh
     return Weights(name, "InsightFace", NON_COMMERCIAL, megabytes, urls, checksum, f"{name}.onnx")
 
 
+def _pipeline(
+    name: str, publisher: str, licence: str, megabytes: float, repository: str, *parts: str
+) -> Snapshot:
+    """Every description in a diffusers repository, and the 16-bit weights of some `parts`."""
+    weights = (f"{part}/*.fp16.safetensors" for part in parts)
+    return Snapshot.of(
+        name, publisher, licence, megabytes, repository, "main", "*.json", "*/merges.txt", *weights
+    )
+
+
+_RAIL = "CreativeML OpenRAIL-M"
+_SD15 = "stable-diffusion-v1-5/stable-diffusion-v1-5"
+_PARTS = ("unet", "vae", "text_encoder")
 NON_COMMERCIAL = "non-commercial research use only"
 _FACE_ADAPTER = ("FaceAdapter/FaceAdapter", "8b400d3774aec840910933255c28dc4e8eabdbcf")
 on_face_adapter = partial(on_hub, *_FACE_ADAPTER)
@@ -91,11 +104,12 @@ WEIGHTS = {
         Snapshot.of(
             "sd15",
             "Stable Diffusion 1.5",
-            "CreativeML OpenRAIL-M",
-            1965,
-            "stable-diffusion-v1-5/stable-diffusion-v1-5",
+            _RAIL,
+            1967,
+            _SD15,
             "main",
             "scheduler/*",
+            "tokenizer/*",
             "unet/config.json",
             "unet/*.fp16.safetensors",
             "text_encoder/config.json",
@@ -143,6 +157,135 @@ WEIGHTS = {
             159,
             ("https://www.dropbox.com/s/2mwswfq42xvhied/state.pt?dl=1",),
             otherwise="let BiSeNet stand in: --set parser=bisenet",
+        ),
+        # For DiffShield, the baselines and the measures.
+        Snapshot.of(
+            "clip",
+            "OpenAI",
+            "MIT",
+            609,
+            "openai/clip-vit-base-patch32",
+            "main",
+            "*.json",
+            "merges.txt",
+            "pytorch_model.bin",
+        ),
+        Snapshot.of(
+            "sdxl_vae",
+            "Ollin Boer Bohan",
+            "MIT",
+            335,
+            "madebyollin/sdxl-vae-fp16-fix",
+            "main",
+            "config.json",
+            "diffusion_pytorch_model.safetensors",
+        ),
+        _pipeline(
+            "sd15_inpainting",
+            "Stable Diffusion 1.5",
+            _RAIL,
+            2742,
+            "stable-diffusion-v1-5/stable-diffusion-inpainting",
+            *_PARTS,
+            "safety_checker",
+        ),
+        Snapshot.of(
+            "vgg16",
+            "torchvision, through timm",
+            "BSD-3-Clause",
+            553,
+            "timm/vgg16.tv_in1k",
+            "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
+            "model.safetensors",
+        ),
+        # For the threats that test a protection.
+        _pipeline("sd15_rest", "Stable Diffusion 1.5", _RAIL, 777, _SD15, "vae", "safety_checker"),
+        _pipeline(
+            "sdxl",
+            "Stability AI",
+            "OpenRAIL++-M",
+            6775,
+            "stabilityai/stable-diffusion-xl-base-1.0",
+            "unet",
+            "text_encoder",
+            "text_encoder_2",
+        ),
+        _pipeline(
+            "pix2pix",
+            "Tim Brooks",
+            "MIT",
+            2742,
+            "timbrooks/instruct-pix2pix",
+            *_PARTS,
+            "safety_checker",
+        ),
+        _pipeline(
+            "upscaler",
+            "Stability AI",
+            "OpenRAIL++-M",
+            1740,
+            "stabilityai/stable-diffusion-x4-upscaler",
+            *_PARTS,
+        ),
+        Snapshot.of(
+            "face_ddpm",
+            "Google",
+            "Apache-2.0",
+            455,
+            "google/ddpm-celebahq-256",
+            "main",
+            "*.json",
+            "diffusion_pytorch_model.*",
+        ),
+        Snapshot.of(
+            "swin2sr",
+            "University of Würzburg",
+            "Apache-2.0",
+            97,
+            "caidas/swin2SR-classical-sr-x2-64",
+            "main",
+            "config.json",
+            "*.safetensors",
+            "*.bin",
+        ),
+        Weights(
+            "faceid",
+            "IP-Adapter",
+            NON_COMMERCIAL,
+            97,
+            on_hub("h94/IP-Adapter-FaceID", "main", "ip-adapter-faceid_sd15.bin"),
+        ),
+        _insightface(
+            "det_10g",
+            "buffalo_l",
+            326,
+            "5838f7fe053675b1c7a08b633df49e7af5495cee0493c7dcf6697200b85b5b91",
+        ),
+        Snapshot.of(
+            "adapter_swap",
+            "Face-Adapter",
+            "Apache-2.0",
+            3970,
+            *_FACE_ADAPTER,
+            "controlnet/*",
+            "vision_encoder/*",
+        ),
+        Weights(
+            "image2token", "Face-Adapter", "Apache-2.0", 99, on_face_adapter("net_image2token.pth")
+        ),
+        Weights(
+            "d3dfr",
+            "Face-Adapter",
+            "not stated",
+            96,
+            on_face_adapter("third_party/d3dfr_res50_nofc.pth"),
+        ),
+        Weights(
+            "face_basis",
+            "Face-Adapter",
+            f"Basel Face Model, assumed {NON_COMMERCIAL}",
+            127,
+            on_face_adapter("third_party/BFM_model_front.mat"),
         ),
     ]
 }
