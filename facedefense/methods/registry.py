@@ -6,27 +6,18 @@
 __all__ = ['METHODS', 'method_named']
 
 # %% ../../nbs/methods/registry.ipynb #4465da29
-from collections.abc import Callable, Iterable
-from fractions import Fraction
+from collections.abc import Iterable
 
 from ..errors import UsageError
 from .paper.method import RECIPES
 from .retouch import Retouch
 from .task import Method
+from ..settings import adjusted
 
 # %% ../../nbs/methods/registry.ipynb #9da9c49f
 METHODS: dict[str, Method] = {"retouch": Retouch(), **RECIPES}
 
 # %% ../../nbs/methods/registry.ipynb #e2eaa1fe
-_READERS: dict[type, Callable[[str], object]] = {
-    int: int,
-    str: str,
-    float: lambda text: float(Fraction(text)),
-    bool: lambda text: {"true": True, "false": False}[text.lower()],
-    tuple: lambda text: tuple(text.replace(",", " ").split()),
-}
-
-
 def method_named(
     name: str,
     changes: Iterable[str] = (),  # settings as typed, such as "steps=60" or "epsilon=55/255"
@@ -34,13 +25,4 @@ def method_named(
     """The method called `name`, with some of its settings changed."""
     if name not in METHODS:
         raise UsageError(f"unknown method {name!r}; choose from {', '.join(METHODS)}")
-    settings = dict(vars(METHODS[name]))
-    for change in changes:
-        key, _, text = (part.strip() for part in change.partition("="))
-        if key not in settings:
-            raise UsageError(f"{name} has no setting {key!r}; it has {', '.join(settings)}")
-        try:
-            settings[key] = _READERS[type(settings[key])](text)
-        except (ValueError, KeyError, ArithmeticError):
-            raise UsageError(f"{key} takes a value like {settings[key]}, not {text!r}") from None
-    return type(METHODS[name])(**settings)
+    return adjusted(name, METHODS[name], changes)
