@@ -26,7 +26,7 @@ export: .venv/has-dev
 	$(BIN)/nbdev-clean
 
 .venv/has-test: EXTRAS = test
-.venv/has-dev: EXTRAS = research,test,dev
+.venv/has-dev: EXTRAS = research,lab,test,dev
 .venv/has-%: settings.ini setup.py pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"

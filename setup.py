@@ -20,6 +20,7 @@ setup(
         "console_scripts": settings["console_scripts"].split(),
         "nbdev": ["facedefense=facedefense._modidx:d"],
     },
-    packages=find_packages(include=["facedefense*"]),
-    package_data={"facedefense": ["py.typed"]},
+    packages=[*find_packages(include=["facedefense*"]), "facedefense.runs"],
+    package_dir={"facedefense.runs": "nbs/runs"},  # shipped for `facedefense run`, with no copy
+    package_data={"facedefense": ["py.typed"], "facedefense.runs": ["*.ipynb"]},
 )

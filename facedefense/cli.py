@@ -10,6 +10,7 @@ import io
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,6 +28,12 @@ def _page(text: str) -> Path:
     if not text.lower().endswith((".html", ".htm")):  # or `--report me.jpg` would destroy a photo
         raise ArgumentTypeError(f"{text!r} is not an .html file; put --report after the photos")
     return Path(text).expanduser()
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)
 
 
 def parser() -> ArgumentParser:
@@ -75,7 +82,6 @@ def parser() -> ArgumentParser:
         metavar="KEY=VALUE",
         help="change one setting of the method; may be repeated",
     )
-    add("--against", choices=["swap"], default="swap", help="the threat: face swappers")
     add("--format", metavar="F", help="convert to jpeg, png, webp, heic, avif or tiff")
     add(
         "--faces",
@@ -107,6 +113,12 @@ def parser() -> ArgumentParser:
     verify.add_argument("protected")
     for each in (protect, verify):
         each.add_argument(
+            "--against",
+            choices=["swap", "all"],
+            default="swap",
+            help="face swappers (swap, the default), or image editors too (all)",
+        )
+        each.add_argument(
             "--json", action="store_true", help="print one JSON object for each input"
         )
 
@@ -116,7 +128,35 @@ def parser() -> ArgumentParser:
     faces.add_argument("photo", type=Path)
     command("demo", "do the whole job on a public-domain portrait", "demo")
     models = command("models", "show what a model set needs, and what is present", device=False)
+    models.add_argument(
+        "--method", default="retouch", metavar="NAME", help="add what this method needs"
+    )
     models.add_argument("--download", action="store_true", help="get what is missing, and check it")
+
+    lab = command("lab", "open the app in JupyterLab, on this computer only")
+    lab.add_argument("--port", type=_port, default=0, metavar="N", help="default: any free one")
+    lab.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    purpose = "run one of the experiment notebooks, through papermill"
+    add = commands.add_parser("run", help=purpose, description=purpose).add_argument
+    add("name", nargs="?", metavar="NAME", help="leave it out to list the notebooks")
+    add(
+        "-p",
+        dest="parameters",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("KEY", "VALUE"),
+        help="set one parameter; may be repeated",
+    )
+    add("--show", action="store_true", help="print the parameters, and run nothing")
+    add(
+        "--logs",
+        type=Path,
+        default=Path("run-logs"),
+        metavar="DIR",
+        help="where the executed notebook goes (default: run-logs)",
+    )
     return top
 
 
@@ -127,10 +167,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # a file name in any script, on any console
+    command = options.pop("command")
     try:
-        from facedefense.commands import COMMANDS
-
-        return 0 if COMMANDS[options.pop("command")](**options) else 1
+        home = import_module(
+            ".launchers" if command in ("run", "lab") else ".commands", "facedefense"
+        )
+        return 0 if getattr(home, f"{command}_command")(**options) else 1
     except (FaceDefenseError, OSError) as error:  # OSError: a closed pipe, an unreadable model
         print(f"facedefense: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
