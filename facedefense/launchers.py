@@ -75,7 +75,7 @@ def run_command(name: str | None, parameters: list[list[str]], show: bool, logs:
             str(log).replace("{", "{{").replace("}", "}}"),  # papermill takes it for a template
             values,
             progress_bar=False,
-            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             stdout_file=sys.stdout,
             stderr_file=sys.stderr,
         )
@@ -99,8 +99,11 @@ UPLOAD_LIMIT = 500 * 10**6  # bytes in one upload
 _AUTOSTART = """<p>Starting the app. If nothing happens, click here and press Shift+Enter.</p>
 <script>(async () => {
   await jupyterapp.restored;
-  await jupyterapp.shell.currentWidget.sessionContext.ready;
-  jupyterapp.shell.collapseLeft();
+  const shell = jupyterapp.shell;
+  await shell.currentWidget.sessionContext.ready;
+  shell.collapseLeft();
+  for (const side of ["left", "right"])
+    if (shell.isSideTabBarVisible(side)) shell.toggleSideTabBarVisibility(side);
   jupyterapp.commands.execute("notebook:run-all-cells");
 })()</script>"""
 
@@ -110,8 +113,8 @@ def _write_app(path: Path, models: str, device: str | None) -> None:
     from nbformat import sign, v4
 
     source = (
-        f"import os\n\nfrom facedefense.lab.app import App\n\nos.chdir({os.getcwd()!r})\n"
-        f"App(models={models!r}, device={device!r})"
+        "# The app\nimport os\n\nfrom facedefense.lab.app import App\n\n"
+        f"os.chdir({os.getcwd()!r})\nApp(models={models!r}, device={device!r})"
     )
     cell = v4.new_code_cell(source, metadata={"jupyter": {"source_hidden": True}})
     cell.outputs = [v4.new_output("display_data", {"text/html": _AUTOSTART})]
@@ -130,6 +133,9 @@ def lab_command(models: str, device: str | None, port: int, no_browser: bool) ->
             os.environ[f"JUPYTER_{kind}_DIR"] = str(Path(scratch, f".{kind.lower()}"))
         from jupyterlab.labapp import LabApp
 
+        (config := Path(scratch, ".config/labconfig")).mkdir(parents=True)
+        offline = {"@jupyterlab/apputils-extension:announcements": True}  # it would fetch news
+        (config / "page_config.json").write_text(json.dumps({"disabledExtensions": offline}))
         _write_app(Path(scratch, "facedefense.ipynb"), models, device)
         page, token = "/doc/tree/facedefense.ipynb", secrets.token_hex(24)
         print(
@@ -149,8 +155,6 @@ def lab_command(models: str, device: str | None, port: int, no_browser: bool) ->
             "LabApp.default_url": page,
             "LabApp.open_browser": not no_browser,
             "LabApp.expose_app_in_browser": True,
-            "LabApp.news_url": None,  # nor does it ask the internet for news or updates
-            "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
             "LabApp.extension_manager": "readonly",
         }
         # In this process, so that the token is on no command line for other users to read.
