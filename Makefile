@@ -2,14 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 # A folder of real recognisers, laid out for --models, turns on the cells flagged `real`.
 FLAGS ?= $(if $(FACEDEFENSE_TEST_MODELS),real)
+NOTEBOOKS ?= nbs
 
-.PHONY: demo test lint export
+.PHONY: demo lab test test-lab test-install lint export readme figures site
 demo: .venv/has-test
 	$(BIN)/facedefense demo --models test
 
+lab: .venv/has-lab
+	$(BIN)/facedefense lab
+
+test-lab: NOTEBOOKS = nbs/tests/lab.ipynb
+test-lab: override FLAGS += browser
+test-install: NOTEBOOKS = nbs/tests/install.ipynb
+test-install: override FLAGS += install
 # nbdev prints no count, so notebooks are counted from its log.
-test: .venv/has-dev
-	@{ $(BIN)/nbdev-test --do-print --flags "$(FLAGS)" 2>&1; echo "status $$?"; } | awk ' \
+test test-lab test-install: .venv/has-dev
+	@{ $(BIN)/nbdev-test $(NOTEBOOKS) --do-print --flags "$(FLAGS)" 2>&1; echo "status $$?"; } | awk ' \
 	  /^- Completed/ { ran++ } /^\t.*\.ipynb$$/ { failed++ } /^status / { status = $$2; next } \
 	  !/^Starting/ { print; fflush() } \
 	  END { if (status && !failed) failed = 1; \
@@ -25,9 +33,35 @@ export: .venv/has-dev
 	$(BIN)/nbdev-export
 	$(BIN)/nbdev-clean
 
+refresh = for page in $(1); do \
+	  $(BIN)/nbdev-test nbs/$$page.ipynb --save && $(BIN)/nbdev-clean --fname nbs/$$page.ipynb || exit; \
+	done
+
+# The README's figures follow results/, and the table of licences follows the catalogue.
+readme: .venv/has-dev
+	$(call refresh,index guides/models)
+	$(BIN)/python tools/readme.py
+
+# After measuring anew: the same, the results page and the before-and-after picture.
+figures: readme
+	$(call refresh,guides/results)
+	$(BIN)/facedefense demo --models "$${FACEDEFENSE_TEST_MODELS:?name the models that results/ used}"
+	cp demo/before-and-after.png nbs/images/
+
+# Builds _docs/, and fails on a missing page or a broken internal link.
+site: .venv/has-dev
+	@quarto --version && lychee --version || { echo "The site needs Quarto and lychee: see CONTRIBUTING.md"; exit 1; }
+	rm -rf _proc _docs
+	$(BIN)/nbdev-docs --n-workers 1 --skip-folder-re '^([_.]|tests$$)'
+	@for page in $$(cd nbs && find * -name '[!_.]*.ipynb' ! -path 'tests/*' ! -path '*/.*'); do \
+	  test -s "_docs/$${page%.ipynb}.html" || { echo "No page was made from nbs/$$page"; exit 1; }; \
+	done
+	lychee --offline --include-fragments --no-progress --root-dir "$(CURDIR)/_docs" '_docs/**/*.html'
+
 .venv/has-test: EXTRAS = test
+.venv/has-lab: EXTRAS = lab
 .venv/has-dev: EXTRAS = research,lab,test,dev
 .venv/has-%: settings.ini setup.py pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
-	touch $@
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
+	touch $$(echo $(EXTRAS) | tr , '\n' | sed 's|^|.venv/has-|')
