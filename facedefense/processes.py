@@ -46,11 +46,16 @@ class Team:
             return None
         return f"cuda:{self._state.local_process_index % torch.cuda.device_count()}"
 
+    def wait(self) -> None:
+        """Return once every process has got this far."""
+        if self._state is not None:
+            self._state.wait_for_everyone()
+
     def share(self, work: list[T]) -> list[T]:
         """This process's part of `work`, once every process has got this far."""
         if self._state is None:
             return work
-        self._state.wait_for_everyone()
+        self.wait()
         return work[self._state.process_index :: self._state.num_processes]
 
     def gather(self, results: list[T]) -> list[T]:

@@ -32,18 +32,19 @@ VISIBILITY = {
     "shift": Measure("shift", -1, 2),
 }
 RECORDED = VISIBILITY | {
-    # The result against the control: the paper's defence metrics, and DiffShield's edit LPIPS.
+    # The result against the control: the paper's defence metrics, and DiffShield's edit scores.
     "result_ssim": Measure("result SSIM", -1, 3),
     "result_psnr": Measure("result PSNR", -1, 1),
     "result_lpips": Measure("result LPIPS", 1, 3),
+    "result_clip": Measure("result CLIP", -1, 3),
     # The cosine of the result and the clean photo, under the judge and under a surrogate.
     "similarity": Measure("similarity", -1, 3),
     "similarity_clean": Measure("similarity, clean", 0, 3),
     "white_box": Measure("similarity, white-box", -1, 3),
     "white_box_clean": Measure("similarity, white-box, clean", 0, 3),
     # The cosine of an edit and its prompt.
-    "clip": Measure("CLIP", -1, 3),
-    "clip_clean": Measure("CLIP, clean", 0, 3),
+    "clip": Measure("prompt CLIP", -1, 3),
+    "clip_clean": Measure("prompt CLIP, clean", 0, 3),
 }
 MEASURES = RECORDED | {
     "att_id": Measure("ATT_id", 1, 3),

@@ -12,13 +12,13 @@ from typing import Any
 from ..errors import UsageError
 
 # %% ../../nbs/evaluation/parameters.ipynb #2a8cb202
-def check_parameters(notebook: dict[str, Any]) -> None:
-    """Raise `UsageError` if papermill passed an unknown name, or a value of the wrong kind."""
+def check_parameters(notebook: dict[str, Any]) -> set[str]:
+    """The names that papermill passed. Raises `UsageError` for a wrong name or kind of value."""
+    given: dict[str, Any] = {}
     for before, cell in pairwise(notebook.get("In", [])):
         if not cell.startswith("# Parameters\n"):
             continue
         defaults: dict[str, Any] = {}
-        given: dict[str, Any] = {}
         exec(before, {}, defaults)  # both hold only assignments, and have run already
         exec(cell, {}, given)
         for name, value in given.items():
@@ -29,3 +29,4 @@ def check_parameters(notebook: dict[str, Any]) -> None:
                 notebook[name] = kind(value)  # papermill takes a folder called 2024 for a number
             elif type(value) is not kind:
                 raise UsageError(f"{name} takes a value like {defaults[name]!r}, not {value!r}")
+    return set(given)

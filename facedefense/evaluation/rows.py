@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from .measures import RECORDED, with_success
 
 from ..errors import UsageError, cause
+from .measures import RECORDED, with_success
 from ..outputs import write
 
 # %% ../../nbs/evaluation/rows.ipynb #21e7a517
