@@ -37,14 +37,13 @@ refresh = for page in $(1); do \
 	  $(BIN)/nbdev-test nbs/$$page.ipynb --save && $(BIN)/nbdev-clean --fname nbs/$$page.ipynb || exit; \
 	done
 
-# The README's figures follow results/, and the table of licences follows the catalogue.
+# The README and the results page follow results/; the table of licences follows the catalogue.
 readme: .venv/has-dev
-	$(call refresh,index guides/models)
+	$(call refresh,index guides/results guides/models)
 	$(BIN)/python tools/readme.py
 
-# After measuring anew: the same, the results page and the before-and-after picture.
+# After measuring anew: the same, and the before-and-after picture.
 figures: readme
-	$(call refresh,guides/results)
 	$(BIN)/facedefense demo --models "$${FACEDEFENSE_TEST_MODELS:?name the models that results/ used}"
 	cp demo/before-and-after.png nbs/images/
 
@@ -52,7 +51,7 @@ figures: readme
 site: .venv/has-dev
 	@quarto --version && lychee --version || { echo "The site needs Quarto and lychee: see CONTRIBUTING.md"; exit 1; }
 	rm -rf _proc _docs
-	$(BIN)/nbdev-docs --n-workers 1 --skip-folder-re '^([_.]|tests$$)'
+	PYTHONPATH=tools $(BIN)/nbdev-docs --n-workers 1 --skip-folder-re '^([_.]|tests$$)'
 	@for page in $$(cd nbs && find * -name '[!_.]*.ipynb' ! -path 'tests/*' ! -path '*/.*'); do \
 	  test -s "_docs/$${page%.ipynb}.html" || { echo "No page was made from nbs/$$page"; exit 1; }; \
 	done

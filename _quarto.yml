@@ -9,7 +9,6 @@ format:
     highlight-style: github
     html-math-method: mathml  # needs no script from another site
     code-overflow: scroll
-filters: [site/sources.lua]
 
 website:
   navbar:

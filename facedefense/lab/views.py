@@ -45,6 +45,10 @@ STYLE = """<style>
 .fd a.fd-download { display: inline-block; padding: 9px 20px; border-radius: 6px;
   text-decoration: none }
 .fd a.fd-unsafe { background: #68737d !important }
+.fd-rows { max-height: 320px; overflow: auto; font-size: 13px; white-space: nowrap }
+.fd-rows table { width: 100%; border-collapse: collapse; text-align: right }
+.fd-rows td, .fd-rows th { padding: 2px 10px; border-bottom: 1px solid #8883 }
+.fd img.widget-image { align-self: flex-start }
 .fd-curves { display: flex; flex-wrap: wrap; gap: 4px 16px }
 .fd-curves div { flex: 1 1 130px } .fd-curves svg { width: 100%; height: 56px;
   border-bottom: 1px solid #8886 }
