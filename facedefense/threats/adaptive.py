@@ -10,14 +10,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from .purifiers import on_padded
-from .threat import Purifier
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..errors import UsageError
 from ..faces import Pixels
 from ..tensors import to_pixels, to_tensor
+from .purifiers import on_padded
+from .threat import Purifier
 
 # %% ../../nbs/threats/adaptive.ipynb #2213c81c
 _PATCH, _GRID, _BATCH = 64, 8, 8

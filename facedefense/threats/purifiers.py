@@ -26,7 +26,8 @@ from ..models.detector import Detector
 from ..models.diffusion import Vae, load_vae
 from ..models.perceptual import load_lpips
 from ..models.precision import choose_precision
-from ..tensors import to_pixels, to_tensor
+from ..tensors import to_tensor
+from .outcomes import finished
 from .threat import NeuralThreat, Purifier, Threat
 
 # %% ../../nbs/threats/purifiers.ipynb #85290bd8
@@ -170,7 +171,7 @@ class RoundTrip(NeuralThreat[Purifier]):
 
     def load(self, detector: Detector, device: torch.device) -> Purifier:
         vae = load_vae(WEIGHTS["vae"].path, choose_precision(self.precision, device), device)
-        return lambda picture, seed: to_pixels(round_trip(vae, to_tensor(picture).to(device)))
+        return lambda picture, seed: finished(round_trip(vae, to_tensor(picture).to(device)))
 
 # %% ../../nbs/threats/purifiers.ipynb #4f917fdd
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ class Impress(NeuralThreat[Purifier]):
     """Optimised until the VAE reproduces it."""
 
     weights = ("vae", "vgg16")
-    packages = NeuralThreat.packages | {"lpips": "research"}
+    packages = {"research": ("diffusers", "lpips")}
     ranges = {
         "steps": (1, 1e5),
         "rate": (1e-5, 1),
@@ -213,4 +214,4 @@ class Impress(NeuralThreat[Purifier]):
             adam.step()
             schedule.step()
             u.detach().clamp_(-1, 1)
-        return to_pixels(u / 2 + 0.5)
+        return finished(u / 2 + 0.5)

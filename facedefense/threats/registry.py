@@ -11,12 +11,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import torch
-from . import purifiers
-from .threat import Editor, Kind, Purifier, Swapper, Threat
 
 from ..errors import UsageError
 from ..models.detector import Detector
 from ..settings import adjusted
+from . import checkouts, editors, face_adapter, purifiers, regeneration
+from .threat import Editor, Kind, Purifier, Swapper, Threat
 
 # %% ../../nbs/threats/registry.ipynb #cdddb350
 @dataclass(frozen=True)
@@ -38,11 +38,26 @@ PURIFIERS: dict[str, Threat[Purifier]] = {
     "screenshot": purifiers.Screenshot(),
     "vae": purifiers.RoundTrip(),
     "impress": purifiers.Impress(),
+    "diffpure-latent": regeneration.LatentDiffPure(),
+    "diffpure-pixel": regeneration.PixelDiffPure(),
+    "gridpure": regeneration.GridPure(),
+    "upscale": regeneration.Upscale(),
+    "noisy-upscale": regeneration.NoisyUpscale(),
 }
 SWAPPERS: dict[str, Threat[Swapper]] = {
     "ideal": Ideal(),
+    "face-adapter": face_adapter.FaceAdapter(),
+    "reface": checkouts.Reface(),
+    "diffswap": checkouts.DiffSwap(),
+    "diffface": checkouts.DiffFace(),
 }
-EDITORS: dict[str, Threat[Editor]] = {}
+EDITORS: dict[str, Threat[Editor]] = {
+    "img2img": editors.Img2Img(),
+    "sdxl": editors.Sdxl(),
+    "pix2pix": editors.Pix2Pix(),
+    "inpaint": editors.Inpaint(),
+    "faceid": editors.FaceId(),
+}
 
 
 def threat_named(

@@ -9,12 +9,12 @@ __all__ = ['Purifier', 'Swapper', 'Editor', 'Kind', 'Threat', 'NeuralThreat']
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import ClassVar, Generic, TypeVar
 
 import torch
 
-from ..errors import ModelError, UsageError
+from ..errors import UsageError
+from ..extras import require
 from ..faces import Pixels
 from ..models.catalogue import WEIGHTS
 from ..models.detector import Detector
@@ -33,7 +33,7 @@ class Threat(ABC, Generic[Kind]):
     """A subclass declares its settings as fields, and defines `load`."""
 
     weights: ClassVar[tuple[str, ...]] = ()  # names in the catalogue
-    packages: ClassVar[dict[str, str]] = {}  # each with the extra that installs it
+    packages: ClassVar[dict[str, tuple[str, ...]]] = {}  # under the extra that installs them
     ranges: ClassVar[dict[str, tuple[float, float]]] = {}  # of settings, ends included
     choices: ClassVar[dict[str, Collection[str]]] = {}  # of settings
 
@@ -51,12 +51,8 @@ class Threat(ABC, Generic[Kind]):
 
     def check(self) -> None:
         """Raise `ModelError` if something is missing that a download would not bring."""
-        for package, extra in self.packages.items():
-            if not find_spec(package):
-                raise ModelError(
-                    f"{type(self).__name__} needs {package}: "
-                    f'pip install ".[{extra}]" in the checkout'
-                )
+        for extra, modules in self.packages.items():
+            require(extra, *modules)
 
     def prepare(self, detector: Detector, device: torch.device) -> Kind:
         """The purifier, swapper or editor itself, after any downloads."""
@@ -73,6 +69,6 @@ class Threat(ABC, Generic[Kind]):
 class NeuralThreat(Threat[Kind]):
     """A threat that runs large networks."""
 
-    packages = dict.fromkeys(["diffusers", "transformers"], "research")
+    packages = {"research": ("diffusers", "transformers")}
     choices = {"precision": ["auto", *PRECISIONS]}
     precision: str = "auto"
