@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from .tables import MISSING, Table, laid_out
 
 # %% ../../nbs/evaluation/gates.ipynb #704db66e
@@ -22,7 +23,7 @@ class Gates:
     baseline: str = "diffshield-v1"
     cheap: tuple[str, ...] = ("jpeg", "resize", "vae")
     factor: float = 2.0
-    held_out: tuple[str, ...] = ("diffpure",)
+    held_out: tuple[str, ...] = ("diffpure-latent",)
     kept: float = 0.5
     collapse: float = 0.5
 
@@ -68,4 +69,11 @@ def gate_table(rows: pd.DataFrame, gates: Gates, note: str = "") -> Table:
         parts.append(part)
     texts = pd.concat(parts)
     numbers = texts.drop(columns="text").rename(columns={"column": "gate"})
-    return laid_out("DiffShield's gates", f"{gates}. {note}", numbers, _DOWN, texts)
+    rules = (
+        f"invisible: every photo has PSNR {gates.psnr:g} and SSIM {gates.ssim:g} or more. "
+        f"doubles: {gates.factor:g} times the PSR of {gates.baseline} "
+        f"under {', '.join(gates.cheap)}. "
+        f"keeps: {gates.kept:.0%} of the PSR under {', '.join(gates.held_out)}. "
+        f"survives: the purifiers take under {gates.collapse:.0%} of the PSR on average."
+    )
+    return laid_out("DiffShield's gates", f"{rules} {note}", numbers, _DOWN, texts)
