@@ -14,6 +14,5 @@ from .errors import ModelError
 def require(extra: str, *modules: str) -> None:
     """Raise, with the command that installs `extra`, unless all of `modules` can be imported."""
     if missing := [module for module in modules if find_spec(module) is None]:
-        raise ModelError(
-            f'{missing[0]} is not installed. In the project\'s folder, run: pip install ".[{extra}]"'
-        )
+        command = f'pip install ".[{extra}]"'
+        raise ModelError(f"{missing[0]} is not installed. In the project's folder, run: {command}")

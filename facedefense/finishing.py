@@ -100,7 +100,7 @@ def _rehearse(
 def finish(
     photo: Photo,
     faces: Sequence[Face],
-    changes: Sequence[Change],  # one for each face
+    changes: Sequence[Change],
     limits: Visibility | None,  # None to apply the changes as they are
 ) -> tuple[bytes, Pixels]:
     """The output file, and its pixels as a reader will decode them."""

@@ -17,7 +17,7 @@ from .errors import PhotoError
 from .faces import Pixels
 from .photo import read
 from .pictures import comparison
-from .reports import NOT_COVERED, FaceResult, Report, printable
+from .reports import FaceResult, Report, not_covered, printable
 
 # %% ../nbs/page.ipynb #03e87b44
 _SECTION = Template(
@@ -44,7 +44,7 @@ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 overflow-wrap: anywhere}} section {{border-top: 1px solid #ccc; margin-top: 2em}}</style>
 <h1>facedefense report</h1>
 <p style="background:#fde8e8; padding:1em"><b>Do not share this page.</b> {_PRIVATE}</p>
-<p>{NOT_COVERED}</p>"""
+"""
 
 
 def _section(report: Report, photos: tuple[Pixels, Pixels] | None) -> str:
@@ -58,9 +58,15 @@ def _section(report: Report, photos: tuple[Pixels, Pixels] | None) -> str:
     return str(_SECTION.render(report=report, pictures=pictures, notes=notes, show=printable))
 
 
+def _limits(*reports: Report) -> str:
+    measured = any(face.editor_proxy for report in reports for face in report.faces)
+    return not_covered("all" if measured else "swap")
+
+
 def page(reports: Iterable[Report]) -> bytes:
     """One self-contained page. The pictures are read back from each report's two files."""
-    sections = [_HEAD]
+    reports = list(reports)
+    sections = [_HEAD, f"<p>{_limits(*reports)}</p>"]
     for report in reports:
         try:
             photos = (
@@ -86,8 +92,9 @@ class Result:
         return self.report.faces
 
     def __repr__(self) -> str:
-        return f"{self.report}\n{NOT_COVERED}"
+        return f"{self.report}\n{_limits(self.report)}"
 
     def _repr_html_(self) -> str:
         section = _section(self.report, (self.original, self.pixels))
-        return f"{section}<p>{NOT_COVERED}</p><p><b>Do not share this output.</b> {_PRIVATE}</p>"
+        warning = f"<p><b>Do not share this output.</b> {_PRIVATE}</p>"
+        return f"{section}<p>{_limits(self.report)}</p>{warning}"

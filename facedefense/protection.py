@@ -15,6 +15,7 @@ from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
 
+from .methods.shield import Shield
 from PIL import Image
 
 from .change import Change
@@ -25,6 +26,7 @@ from .errors import PhotoError, UsageError
 from .faces import Box, Face, Pixels
 from .finishing import finish
 from .methods.registry import method_named
+from .methods.retouch import Retouch
 from .methods.task import Method, Task
 from .metrics import STRENGTHS
 from .models.detector import MAX_FACES, same_face
@@ -33,7 +35,8 @@ from .models.weights import sha256
 from .outputs import NOT_PROTECTED_FOLDER, OutputFolder, digest, write
 from .page import Result
 from .photo import Source, read
-from .verification import assess, name_of
+from .proxy import load_proxy
+from .verification import assess, check_threat, name_of
 
 # %% ../nbs/protection.ipynb #3fce24a8
 SUFFIXES = {suffix for format in FORMATS.values() for suffix in format.suffixes}
@@ -82,7 +85,7 @@ class Protector:
 
     strength: str = "balanced"  # subtle, balanced or strong
     method: str | Method = "retouch"
-    against: str = "swap"
+    against: str = "swap"  # or all: editors too
     models: str | PathLike[str] | ModelSet = "standard"  # standard, open, test or a folder
     format: str | None = None  # jpeg, png, webp, heic, avif or tiff; the input's own if not given
     device: str | None = None  # the best one present, if not given
@@ -94,8 +97,7 @@ class Protector:
     def __post_init__(self) -> None:
         if self.strength not in STRENGTHS:
             raise UsageError(f"strength must be one of {', '.join(STRENGTHS)}")
-        if self.against != "swap":
-            raise UsageError("only swappers can be protected against: `against` must be swap")
+        check_threat(self.against)
         if self.seed < 0:
             raise UsageError("the seed cannot be negative")
         if self.faces is not None and min(self.faces, default=0) < 1:
@@ -104,16 +106,32 @@ class Protector:
             raise UsageError(
                 f"a box is left, top, width, height, and the limit is {MAX_FACES} boxes"
             )
-        _ = self._method, self.output_name(PurePath("any"))  # refuses a wrong name now
+        self.output_name(PurePath("any"))  # refuses a wrong method or format now
+        if self._method.whole and (self.faces or self._format != "PNG"):
+            raise UsageError(
+                "this method changes the whole picture and holds its budget only in PNG: "
+                "leave out --faces and --format"
+            )
 
     @property
     def _method(self) -> Method:
-        return method_named(self.method) if isinstance(self.method, str) else self.method
+        method = method_named(self.method) if isinstance(self.method, str) else self.method
+        if self.against == "all" and type(method) is Retouch:
+            return Shield(**vars(method))
+        return method
+
+    @property
+    def _format(self) -> str | None:
+        """The format to convert to, if any."""
+        return format_named(self.format) if self.format else "PNG" if self._method.whole else None
 
     @cached_property
-    def _loaded(self) -> tuple[ModelSet, Callable[[Task], Change]]:
+    def _loaded(self) -> tuple[ModelSet, Callable[[Task], list[Change]]]:
         models = load_models(self.models, self.device)
-        return models, self._method.prepare(models.surrogates, models.device)
+        method = self._method.prepare(models.surrogates, models.device)
+        if self.against == "all":
+            load_proxy(models.device)
+        return models, method
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -123,7 +141,7 @@ class Protector:
             "method": repr(self._method),
             "strength": self.strength if self._method.limited else None,
             "against": self.against,
-            "format": self.format and format_named(self.format),
+            "format": self._format,
             "seed": self.seed,
             "faces": self.faces and sorted(set(self.faces)),
             "boxes": [list(box) for box in self.boxes],
@@ -133,7 +151,7 @@ class Protector:
 
     def output_name(self, name: PurePath) -> PurePath:
         """`name`, with the suffix of the format that was asked for."""
-        suffixes = FORMATS[format_named(self.format)].suffixes if self.format else None
+        suffixes = FORMATS[self._format].suffixes if self._format else None
         return (
             name.with_suffix(suffixes[0])
             if suffixes and name.suffix.lower() not in suffixes
@@ -148,21 +166,22 @@ class Protector:
                 "already changed by facedefense; start from the original, or pass --again"
             )
         path, checksum = _origin(source)
-        photo = convert(photo, format_named(self.format) if self.format else photo.format)
+        photo = convert(photo, self._format or photo.format)
         (models, method), limits = self._loaded, STRENGTHS[self.strength]
         faces, chosen = self._choose(photo.pixels)
 
         key = digest(json.dumps([checksum, self.settings]).encode())
         checkpoints, changes = Checkpoints(key, models.device), []
-        for position, index in enumerate(chosen):
+        tasks = chosen[:1] if self._method.whole else chosen
+        for position, index in enumerate(tasks):
             face, others = faces[index], faces[:index] + faces[index + 1 :]
-            tell = portion(callback, position / len(chosen), 1 / len(chosen))
+            tell = portion(callback, position / len(tasks), 1 / len(tasks))
             checkpoint = checkpoints.of_face(index)
             task = Task(photo.pixels, face, others, limits, self.seed, tell, checkpoint)
-            changes.append(method(task))
+            changes += method(task)
         held_to = limits if self._method.limited else None
         data, saved = finish(photo, [faces[index] for index in chosen], changes, held_to)
-        report = assess(name_of(source), photo.pixels, saved, faces, chosen, models)
+        report = assess(name_of(source), photo.pixels, saved, faces, chosen, models, self.against)
         checkpoints.discard()
 
         notes = [*photo.notes, *report.notes]

@@ -8,14 +8,26 @@ __all__ = ['METHODS', 'method_named']
 # %% ../../nbs/methods/registry.ipynb #4465da29
 from collections.abc import Iterable
 
+from .shield import Shield
+
 from ..errors import UsageError
+from .baselines import BASELINES
+from .controls import CONTROLS
+from .diffshield import PRESETS
 from .paper.method import RECIPES
 from .retouch import Retouch
 from .task import Method
 from ..settings import adjusted
 
 # %% ../../nbs/methods/registry.ipynb #9da9c49f
-METHODS: dict[str, Method] = {"retouch": Retouch(), **RECIPES}
+METHODS: dict[str, Method] = {
+    "retouch": Retouch(),
+    "retouch-all": Shield(),
+    **RECIPES,
+    **PRESETS,
+    **BASELINES,
+    **CONTROLS,
+}
 
 # %% ../../nbs/methods/registry.ipynb #e2eaa1fe
 def method_named(

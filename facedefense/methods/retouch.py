@@ -44,6 +44,10 @@ class Retouch:
 
     steps: int = 40  # each sees two crops; more gains very little
     limited: ClassVar[bool] = True
+    whole: ClassVar[bool] = False
+    objective: ClassVar[str] = "lower the recognisers' likeness, under jittered alignment"
+    source: ClassVar[str] = "this project"
+    departures: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         if self.steps < 1:
@@ -54,10 +58,12 @@ class Retouch:
 
     def prepare(
         self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], Change]:
+    ) -> Callable[[Task], list[Change]]:
         return partial(self._run, surrogates, device)
 
-    def _run(self, surrogates: Sequence[Recogniser], device: torch.device, task: Task) -> Change:
+    def _run(
+        self, surrogates: Sequence[Recogniser], device: torch.device, task: Task
+    ) -> list[Change]:
         halve, free = resizing(SIDE / FRAME), region(task.face, task.others)
         crops = JitteredCrops(similarity(move(FRAME_POINTS, halve), CROP_POINTS))
         # A face that fills the photo spends the whole photo's PSNR faster than its own frame's.
@@ -89,4 +95,4 @@ class Retouch:
                 callback=task.callback,
             )
             motion, added = space.layers()
-        return Change(halve @ task.face.frame, to_array(added) * 255, to_array(motion))
+        return [Change(halve @ task.face.frame, to_array(added) * 255, to_array(motion))]

@@ -86,16 +86,43 @@ class FaceDefense(Settings):
     """The method of the FaceDefense paper."""
 
     limited: ClassVar[bool] = False
+    whole: ClassVar[bool] = False
+
+    @property
+    def objective(self) -> str:
+        """What it optimises, for the table of methods."""
+        weights = self.identity_weight, self.deviation_weight, self.diffusion_weight
+        terms = [
+            name for name, used in zip(("L_id", "L_dev", "L_diff"), weights, strict=True) if used
+        ]
+        order = "jointly with" if self.joint else "in turns with"
+        return (
+            f"attack by {', '.join(terms)}"
+            + f", {order} attribute edits" * bool(self.edit_steps)
+            + ", under blur and JPEG" * self.degrade
+        )
+
+    @property
+    def source(self) -> str:
+        """Where it was published."""
+        rival = self.rounds == 1 and not self.edit_steps
+        return "our reading of arXiv 2505.15336" if rival else "FaceDefense, arXiv 2601.22744"
+
+    @property
+    def departures(self) -> str:
+        """The settings that go beyond the source."""
+        used = {"the fast path": self.fast, "residual decoding": self.residual}
+        return ", ".join(name for name, on in used.items() if on)
 
     def needs(self) -> list[Weights]:
         return weights_for(self)
 
     def prepare(
         self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], Change]:
+    ) -> Callable[[Task], list[Change]]:
         return partial(self.run, load_networks(self, surrogates, device), device)
 
-    def run(self, networks: Networks, device: torch.device, task: Task) -> Change:
+    def run(self, networks: Networks, device: torch.device, task: Task) -> list[Change]:
         """Do one task with networks that are already loaded."""
         sit, editing = partial(sitting_for, networks, device, task), 0.5 * bool(self.edit_steps)
         if self.rounds * (self.edit_steps + self.attack_steps) > 20:
@@ -113,7 +140,7 @@ class FaceDefense(Settings):
             added *= region(task.face, task.others, whole=True)[..., None]
         if not task.colour:
             added[:] = added.mean(2, keepdims=True)
-        return Change(task.face.frame, added)
+        return [Change(task.face.frame, added)]
 
 # %% ../../../nbs/methods/paper/method.ipynb #24a2000c
 _MYFACE = FaceDefense(rounds=1, edit_steps=0, diffusion_weight=0.0, residual=False)

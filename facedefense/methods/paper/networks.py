@@ -8,13 +8,12 @@ __all__ = ['Networks', 'weights_for', 'load_networks']
 # %% ../../../nbs/methods/paper/networks.ipynb #e2c40b3f
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 import torch
 from torch import Tensor
 
 from ...engine.editing import Editor
-from ...errors import ModelError
+from ...extras import require
 from .settings import Settings
 from ...models.arcface import arcface_surrogates
 from ...models.attributes import load_classifier
@@ -55,10 +54,7 @@ def load_networks(
     settings: Settings, surrogates: Sequence[Recogniser], device: torch.device
 ) -> Networks:
     """Download what is missing, and load it onto `device`."""
-    if not (find_spec("diffusers") and find_spec("transformers")):
-        raise ModelError(
-            'this method needs the research extra: pip install ".[research]" in the checkout'
-        )
+    require("research", "diffusers", "transformers")
     fetch_all(weights_for(settings))
     path = {weights.name: weights.path for weights in weights_for(settings)}
     dtype = choose_precision(settings.precision, device)
