@@ -9,6 +9,7 @@ __all__ = ['read_info', 'with_info']
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
@@ -20,12 +21,12 @@ from .rows import INFO
 
 # %% ../../nbs/evaluation/info.ipynb #ea4e4b0a
 _SUFFIX = re.compile(r"\.(jpe?g|png|webp|hei[cf]|avif|tiff?|ppm)$")
-_BLANKS = {"na", "n/a", "#n/a", "nan", "null", "-"}
+_BLANK = re.compile(r"#?n/?a|nan|null|[-?]|#[a-z/0]+[!?]")  # the last is a formula's error
 
 
 def _tidy(cell: str) -> str:
-    text = " ".join(cell.split()).casefold()
-    return "" if text in _BLANKS else text
+    text = " ".join(unicodedata.normalize("NFKC", cell).split()).casefold()
+    return "" if _BLANK.fullmatch(text) else text
 
 
 def _key(name: str) -> str:

@@ -9,13 +9,13 @@ __all__ = ['LEADS', 'BASELINES', 'with_held_out', 'caption', 'make_tables']
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
-from .gates import Gates, gate_table
-from .statistics import compare, summarise
-from .tables import Table, laid_out, tabulate
 
 from ..errors import UsageError
+from .gates import Gates, gate_table
 from .measures import MEASURES, OUTCOMES, VISIBILITY, controls, threshold
 from .rows import INFO
+from .statistics import compare, summarise
+from .tables import Table, laid_out, tabulate
 
 # %% ../../nbs/evaluation/report.ipynb #3a9c31bb
 LEADS = {"swap": "att_id", "edit": "psr"}  # the measure that a kind of threat is judged by
@@ -53,7 +53,7 @@ def _grouping(values: pd.Series) -> dict[str, str]:
     """The group of each value of an info column, given one value a photo."""
     known = values[values != ""]
     numbers = pd.to_numeric(known.str.replace(",", "."), errors="coerce")
-    groups = known
+    groups = known if numbers.isna().any() else numbers.map("{:.15g}".format)  # 1.0 is 1
     if numbers.notna().all() and numbers.nunique() > _MOST_GROUPS:
         quarters = numbers.groupby(pd.qcut(numbers, 4, duplicates="drop"), observed=True)
         groups = quarters.transform(lambda each: f"{each.min():g} to {each.max():g}")

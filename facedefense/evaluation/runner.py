@@ -16,15 +16,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from .datasets import Entry, load_square
-from .plan import Adaptive, Plan, Trial, kind_of
-from .provenance import describe, needs
-from .scores import Scorer, likeness
-from .store import CLEAN, Store, as_png
 from torch import Tensor
 from tqdm import tqdm
 
 from ..errors import PhotoError, UsageError
+from .datasets import Entry, load_square
+from .plan import Adaptive, Plan, Trial, kind_of
+from .provenance import describe, needs
 from facedefense.evaluation.rows import (
     INFO,
     RowFile,
@@ -33,6 +31,8 @@ from facedefense.evaluation.rows import (
     row_files,
     setup_of,
 )
+from .scores import Scorer, likeness
+from .store import CLEAN, Store, as_png
 from ..faces import Face, Pixels, identity_crop
 from ..models.sets import load_models
 from ..models.weights import fetch_all
@@ -129,7 +129,8 @@ class _Run:
         return face, self.scorer.identities([identity_crop(clean, face.points)])
 
     def _visibility(self, photo: str, method: str, face: Face) -> dict[str, float]:
-        return self.scorer.visibility(*(self.store.get(photo, s) for s in (CLEAN, method)), face)
+        clean, protected = (self.store.get(photo, step) for step in (CLEAN, method))
+        return self.scorer.visibility(clean, protected, face)
 
     def _labels(self, trial: Trial) -> dict[str, Any]:
         entry = self.sources[trial.photo]
