@@ -147,7 +147,7 @@ class Script(Threat[Swapper]):
 # %% ../../nbs/threats/checkouts.ipynb #39c86442
 @dataclass(frozen=True)
 class Reface(Script):
-    """Baliah and others, 2025."""
+    """REFace's script for two folders of pictures."""
 
     checkout = _checkout("Sanoojan/REFace", "MIT", "models/REFace/checkpoints/last.ckpt")
     script = "scripts/inference_swap_selected.py"
@@ -169,7 +169,7 @@ class Reface(Script):
 
 @dataclass(frozen=True)
 class DiffSwap(Script):
-    """Zhao and others, 2023."""
+    """DiffSwap's whole pipeline, at its fixed 200 steps."""
 
     checkout = _checkout("wl-zhao/DiffSwap", "not stated", "checkpoints/diffswap.pth")
     script = "pipeline.py"
@@ -183,7 +183,7 @@ class DiffSwap(Script):
 
 @dataclass(frozen=True)
 class DiffFace(Script):
-    """Kim and others, 2022."""
+    """DiffFace's guided sampling, on aligned crops."""
 
     checkout = _checkout("hxngiee/DiffFace", "CC BY-NC 4.0", "checkpoints/Model.pt")
     script = "main.py"

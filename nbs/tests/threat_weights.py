@@ -96,7 +96,7 @@ def _pipeline(name, kind, scheduler, checked=True, **networks):
 
 
 def _faceid(unet):
-    """The adapter's file: a projection, a LoRA in every attention, and keys and values for faces."""
+    """The adapter's file: a projection, LoRAs, and the keys and values for faces."""
     layers = {}
     for index, name in enumerate(unet.attn_processors):
         for part in ("q", "k", "v", "out"):
