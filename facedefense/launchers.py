@@ -45,13 +45,13 @@ def parameters_for(name: str, typed: Sequence[Sequence[str]]) -> dict[str, Any]:
     defaults: dict[str, Any] = {}
     exec(_cell(name, "parameters"), {}, defaults)  # our own notebook; nothing typed is run
     values = adjusted(name, SimpleNamespace(**defaults), map("=".join, typed))
-    return {key: value for key, value in vars(values).items() if value != defaults[key]}
+    return {key.strip(): getattr(values, key.strip()) for key, _ in typed}
 
 # %% ../nbs/launchers.ipynb #e5168d3f
 def run_command(name: str | None, parameters: list[list[str]], show: bool, logs: Path) -> bool:
     if name is None:
         for each in shipped():
-            print(f"{each:14}{_cell(each).splitlines()[0].lstrip('# ')}")
+            print(f"{each:16}{_cell(each).splitlines()[0].lstrip('# ')}")
         print("\nFor a notebook's parameters: facedefense run NAME --show")
         return True
     values = parameters_for(name, parameters)

@@ -32,6 +32,7 @@ from ..methods.paper.method import FaceDefense
 from ..methods.registry import METHODS
 from ..metrics import STRENGTHS
 from ..models.attributes import ATTRIBUTES
+from ..models.catalogue import WEIGHTS
 from ..models.sets import load_detector, parts_of
 from ..models.weights import Weights
 from ..photo import read
@@ -103,7 +104,12 @@ class Choices(w.VBox):  # type: ignore[misc]
         needed = [part.source for part in parts_of(self.models)] + METHODS[
             self.method.value
         ].needs()
-        missing = [each for each in needed if isinstance(each, Weights) and not each.path.exists()]
+        needed += [WEIGHTS["vae"]] * (self.against.value == "all")
+        missing = [
+            each
+            for each in dict.fromkeys(needed)
+            if isinstance(each, Weights) and not each.path.exists()
+        ]
         files = "; ".join(f"{each.name} ({each.licence})" for each in missing)
         total = sum(each.megabytes for each in missing)
         self.downloads.value = (
