@@ -85,12 +85,13 @@ def make_forms(
         rows = _only(rows, column, chosen.get(column, ""))
     first, rng = rows.iloc[0], Random(seed)
     store = Store(run, first.dataset)
-    results = {
-        name: (step, "none", first.threat)
-        for name, step in {"clean": CLEAN, "protected": first.method}.items()
-    }
-    people = rows.drop_duplicates("person").photo
-    photos = sorted(p for p in people if all(store.has(p, *steps) for steps in results.values()))
+    starts = {"clean": CLEAN, "protected": first.method}
+    cases = rows.drop_duplicates("person").set_index("photo").case
+    photos = sorted(
+        photo
+        for photo, case in cases.items()
+        if all(store.has(photo, start, "none", first.threat, case) for start in starts.values())
+    )
     if len(photos) < 2:
         raise UsageError(f"a study needs the pictures of at least two people in {store.folder}")
     rng.shuffle(photos)
@@ -103,11 +104,16 @@ def make_forms(
         sides = (CHOICES["spot"] * len(to_spot))[form % 2 :][: len(to_spot)]
         rng.shuffle(sides)
         spot = [("spot", photo, side) for photo, side in zip(to_spot, sides, strict=True)]
-        same = [("same", photo, list(results)[(i + form) % 2]) for i, photo in enumerate(to_match)]
+        same = [("same", photo, list(starts)[(i + form) % 2]) for i, photo in enumerate(to_match)]
         items = rng.sample(spot, len(spot)) + rng.sample(same, len(same))
         shown = []
         for task, photo, truth in items:
-            other = store.get(photo, *(results[truth] if task == "same" else [first.method]))
+            steps = (
+                [first.method]
+                if task == "spot"
+                else [starts[truth], "none", first.threat, cases[photo]]
+            )
+            other = store.get(photo, *steps)
             pair = [store.get(photo, CLEAN), other][:: -1 if truth == "left" else 1]
             shown.append((task, [b64encode(as_png(each)).decode() for each in pair]))
         label: dict[str, Any] = {"version": FORMAT_VERSION, "study": study, "form": form}

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from .store import CLEAN, Store, as_png, slug
 from PIL import Image, ImageDraw, ImageOps
 
+from .store import CLEAN, Store, as_png, slug
 from ..faces import Pixels
 from ..outputs import write
 
@@ -21,17 +21,16 @@ _SIDE, _LINE = 256, 22
 _HEADS = ["clean", "protected", "difference x 5", "from the clean", "from the protected"]
 
 
-def panel(store: Store, method: str, threat: str, similarities: pd.Series) -> Pixels:
-    """A line of five pictures for each photo in the index of `similarities`."""
-    sheet = Image.new("RGB", (5 * _SIDE, _LINE + len(similarities) * (_SIDE + _LINE)), "white")
+def panel(store: Store, method: str, threat: str, photos: pd.DataFrame) -> Pixels:
+    """A line of five pictures for each photo, given its `case` and mean `similarity`."""
+    sheet = Image.new("RGB", (5 * _SIDE, _LINE + len(photos) * (_SIDE + _LINE)), "white")
     draw = ImageDraw.Draw(sheet)
     for column, head in enumerate(_HEADS):
         draw.text((column * _SIDE + 4, 2), head, "black", font_size=15)
-    for line, (photo, similarity) in enumerate(similarities.items()):
+    for line, (photo, case, similarity) in enumerate(photos.itertuples()):
         clean, protected = store.get(photo, CLEAN), store.get(photo, method)
         change = (128 + 5 * (protected.astype(int) - clean)).clip(0, 255).astype(np.uint8)
-        steps = [(photo, start, "none", threat) for start in (CLEAN, method)]
-        results = [store.get(*each) if store.has(*each) else None for each in steps]
+        results = [store.result(photo, start, threat, case) for start in (CLEAN, method)]
         top = _LINE + line * (_SIDE + _LINE)
         for column, pixels in enumerate([clean, protected, change, *results]):
             if pixels is not None:
@@ -44,13 +43,15 @@ def panel(store: Store, method: str, threat: str, similarities: pd.Series) -> Pi
 
 def save_panels(rows: pd.DataFrame, run: Path, count: int = 4) -> list[Path]:
     """For each method and threat whose pictures are in `run`: the first photos, and the worst."""
-    plain, paths = rows[rows.purifier == "none"].dropna(subset="similarity"), []
+    plain, paths = rows[rows.purifier == "none"], []
     for (dataset, threat, method), some in plain.groupby(["dataset", "threat", "method"]):
-        store, means = Store(run, dataset), some.groupby("photo").similarity.mean()
-        means = means[[store.has(p, method) and store.has(p, CLEAN) for p in means.index]]
+        store = Store(run, dataset)
+        means = some.groupby("photo").agg({"case": "first", "similarity": "mean"}).dropna()
+        means = means.loc[[store.has(p, method) and store.has(p, CLEAN) for p in means.index]]
         if means.empty:
             continue
-        for name, chosen in {"examples": means[:count], "failures": means.nlargest(count)}.items():
+        worst = means.nlargest(count, "similarity")
+        for name, chosen in {"examples": means[:count], "failures": worst}.items():
             paths.append(store.folder / "panels" / slug(threat) / f"{slug(method)}-{name}.png")
             write(paths[-1], as_png(panel(store, method, threat, chosen)))
     return paths

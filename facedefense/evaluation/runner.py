@@ -197,7 +197,7 @@ class _Run:
             crops = [identity_crop(result, each.points) for each in self.models.detector(result)]
         first = self.plan.cases(self.sources[trial.photo], trial.threat)[0]
         if (trial.purifier, trial.case, trial.seed) == ("none", first, self.plan.seed):
-            self.store.kept(lambda: result, trial.photo, trial.method, "none", trial.threat)
+            self.store.kept(lambda: result, *trial[:5])
         if not crops:
             return _Result("no face", result)
         return _Result("ok", result, self.scorer.identities(crops))

@@ -53,8 +53,13 @@ class Store:
         (self.folder.parent / ".gitignore").write_text("*\n")
 
     def path(self, photo: str, *steps: str) -> Path:
-        """The file of `photo` after a method or `CLEAN`, and perhaps a purifier and a threat."""
+        """The file of `photo` after a method or `CLEAN`, then any purifier, threat and case."""
         return self.folder.joinpath(*map(slug, steps), f"{slug(photo)}.png")
+
+    def result(self, photo: str, method: str, threat: str, case: str) -> Pixels | None:
+        """A swap or an edit with no purifier, if it was kept."""
+        steps = (method, "none", threat, case)
+        return self.get(photo, *steps) if self.has(photo, *steps) else None
 
     def has(self, photo: str, *steps: str) -> bool:
         """Whether that file is there."""
