@@ -42,9 +42,9 @@ def trade_off(rows: pd.DataFrame, across: str, up: str) -> Figure:
     for curve, xs in x.groupby(curves, sort=False):
         xs = xs.sort_values("mean")
         ys = y.loc[xs.index]
-        errors = (each[["low", "high"]].sub(each["mean"], axis=0).abs().T for each in (ys, xs))
+        yerr, xerr = (each[["low", "high"]].sub(each["mean"], axis=0).abs().T for each in (ys, xs))
         label = plain(f"{curve} (n={ys.n.min()})")
-        axes.errorbar(xs["mean"], ys["mean"], *errors, "o-", capsize=3, label=label)
+        axes.errorbar(xs["mean"], ys["mean"], yerr, xerr, "o-", capsize=3, label=label)
     axes.set(xlabel=_label(across), ylabel=_label(up))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
