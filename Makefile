@@ -37,9 +37,9 @@ refresh = for page in $(1); do \
 	  $(BIN)/nbdev-test nbs/$$page.ipynb --save && $(BIN)/nbdev-clean --fname nbs/$$page.ipynb || exit; \
 	done
 
-# The README and the results page follow results/; the table of licences follows the catalogue.
+# The README and the results page follow results/; the tables of methods and licences, the code.
 readme: .venv/has-dev
-	$(call refresh,index guides/results guides/models)
+	$(call refresh,index guides/results guides/methods guides/models)
 	$(BIN)/python tools/readme.py
 
 # After measuring anew: the same, and the before-and-after picture.
@@ -63,4 +63,4 @@ site: .venv/has-dev
 .venv/has-%: settings.ini setup.py pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
-	touch $$(echo $(EXTRAS) | tr , '\n' | sed 's|^|.venv/has-|')
+	@touch $$(echo $(EXTRAS) | tr , '\n' | sed 's|^|.venv/has-|')

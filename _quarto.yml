@@ -25,7 +25,7 @@ website:
     collapse-level: 2
     contents:
       - { text: Home, href: index.ipynb }
-      - section: Protect your photos
+      - section: Your photos
         contents:
           - guides/installing.ipynb
           - guides/protecting.ipynb

@@ -26,8 +26,9 @@ from .settings import adjusted
 
 # %% ../nbs/launchers.ipynb #8ab6df14
 def shipped() -> dict[str, Path]:
-    """The notebooks that `facedefense run` can start, by name."""
-    folder = Path(str(files("facedefense.runs")))
+    """The notebooks that `facedefense run` can start, by name: installed, or in a checkout."""
+    package = Path(str(files("facedefense")))
+    folder = package / "runs" if (package / "runs").is_dir() else package.parent / "nbs/runs"
     return {path.stem: path for path in sorted(folder.glob("*.ipynb"))}
 
 
@@ -152,6 +153,7 @@ def lab_command(models: str, device: str | None, port: int, no_browser: bool) ->
             "ServerApp.log_level": "ERROR",
             "ServerApp.tornado_settings": {"websocket_max_message_size": UPLOAD_LIMIT},
             "IdentityProvider.token": token,
+            "LabApp.log_level": "ERROR",
             "LabApp.default_url": page,
             "LabApp.open_browser": not no_browser,
             "LabApp.expose_app_in_browser": True,

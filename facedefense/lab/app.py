@@ -51,6 +51,11 @@ def _show(widget: w.Widget, shown: object) -> None:
     widget.layout.display = None if shown else "none"
 
 
+def _failure(error: Exception) -> str:
+    kind = "" if isinstance(error, FaceDefenseError) else f"{type(error).__name__}: "
+    return note(f"That did not work: {kind}{cause(error)}.", "fd-card fd-error")
+
+
 def _tick(label: str, value: bool = True) -> w.Checkbox:
     return w.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
 
@@ -101,9 +106,12 @@ class Choices(w.VBox):  # type: ignore[misc]
 
     def state_downloads(self, _: object = None) -> None:
         """Name the files that are not on this computer yet."""
-        needed = [part.source for part in parts_of(self.models)] + METHODS[
-            self.method.value
-        ].needs()
+        try:
+            needed = [part.source for part in parts_of(self.models)]
+        except FaceDefenseError as error:
+            self.downloads.value = _failure(error)
+            return
+        needed += METHODS[self.method.value].needs()
         needed += [WEIGHTS["vae"]] * (self.against.value == "all")
         missing = [
             each
@@ -199,8 +207,7 @@ class App(w.VBox):  # type: ignore[misc]
         except _Cancelled:
             where.value = note("Cancelled. Nothing was saved.", "fd-card")
         except Exception as error:  # a widget's traceback goes to a log that nobody sees
-            kind = "" if isinstance(error, FaceDefenseError) else f"{type(error).__name__}: "
-            where.value = note(f"That did not work: {kind}{cause(error)}.", "fd-card fd-error")
+            where.value = _failure(error)
 
     def _list(self, chosen: _Entry | None) -> None:
         self.photos.options = [
