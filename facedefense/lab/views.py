@@ -24,7 +24,7 @@ from ..reports import not_covered, printable
 
 # %% ../../nbs/lab/views.ipynb #08700ca7
 STYLE = """<style>
-.fd { max-width: 860px; width: 100%; gap: 6px; overflow: visible;
+.fd { max-width: 860px; width: 100%; gap: 6px; padding: 0 8px; overflow: visible;
   --jp-widgets-font-size: 15px; --jp-widgets-inline-height: 36px;
   --jp-widgets-inline-label-width: 76px }
 .fd .widget-box, .fd .widget-html { overflow: visible; min-width: 0 }
@@ -60,7 +60,7 @@ STYLE = """<style>
 .fd-slider i { left: var(--at); width: 2px; background: white; box-shadow: 0 0 3px black }
 .fd-slider b { inset: 8px auto auto 8px; width: auto; height: auto; padding: 1px 9px;
   border-radius: 12px; background: #000a; color: white; font-size: 13px }
-.fd-slider i b { inset: 50% auto auto 1px; translate: -50% -50%; padding: 4px 10px;
+.fd-slider i b { inset: auto auto 8px 1px; translate: -50%; padding: 4px 10px;
   white-space: nowrap }
 .fd-slider:focus-within i b { outline: 2px solid white }
 </style>"""
