@@ -7,7 +7,7 @@ __all__ = ['SUFFIXES', 'Protection', 'Protector', 'protect']
 
 # %% ../nbs/protection.ipynb #51e50e84
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -15,10 +15,8 @@ from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
 
-from .methods.shield import Shield
 from PIL import Image
 
-from .change import Change
 from .checkpoints import Checkpoints
 from .encoding import FORMATS, convert, format_named
 from .engine.loop import Callback, portion
@@ -27,7 +25,8 @@ from .faces import Box, Face, Pixels
 from .finishing import finish
 from .methods.registry import method_named
 from .methods.retouch import Retouch
-from .methods.task import Method, Task
+from .methods.shield import Shield
+from .methods.task import Method, Task, Work
 from .metrics import STRENGTHS
 from .models.detector import MAX_FACES, same_face
 from .models.sets import ModelSet, load_models
@@ -126,7 +125,7 @@ class Protector:
         return format_named(self.format) if self.format else "PNG" if self._method.whole else None
 
     @cached_property
-    def _loaded(self) -> tuple[ModelSet, Callable[[Task], list[Change]]]:
+    def _loaded(self) -> tuple[ModelSet, Work]:
         models = load_models(self.models, self.device)
         method = self._method.prepare(models.surrogates, models.device)
         if self.against == "all":
@@ -171,14 +170,20 @@ class Protector:
         faces, chosen = self._choose(photo.pixels)
 
         key = digest(json.dumps([checksum, self.settings]).encode())
-        checkpoints, changes = Checkpoints(key, models.device), []
-        tasks = chosen[:1] if self._method.whole else chosen
-        for position, index in enumerate(tasks):
-            face, others = faces[index], faces[:index] + faces[index + 1 :]
-            tell = portion(callback, position / len(tasks), 1 / len(tasks))
-            checkpoint = checkpoints.of_face(index)
-            task = Task(photo.pixels, face, others, limits, self.seed, tell, checkpoint)
-            changes += method(task)
+        checkpoints = Checkpoints(key, models.device)
+        tasks = (
+            Task(
+                photo.pixels,
+                faces[index],
+                faces[:index] + faces[index + 1 :],
+                limits,
+                self.seed,
+                portion(callback, position / len(chosen), 1 / len(chosen)),
+                checkpoints.of_face(index),
+            )
+            for position, index in enumerate(chosen)
+        )
+        changes = method(*tasks)
         held_to = limits if self._method.limited else None
         data, saved = finish(photo, [faces[index] for index in chosen], changes, held_to)
         report = assess(name_of(source), photo.pixels, saved, faces, chosen, models, self.against)

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['Loss', 'Losses', 'Transform', 'Rule', 'Callback', 'Space', 'Step', 'Progress', 'Checkpoint', 'generator', 'portion',
-           'optimise', 'with_gradient']
+           'optimise', 'Batched', 'on_part', 'with_gradient']
 
 # %% ../../nbs/engine/loop.ipynb #7217825c
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -145,6 +145,26 @@ def optimise(
             shown = dict(zip(losses, values.tolist(), strict=True))
             callback(Progress(phase, index + 1, (index + 1) / steps, shown))
     return memory
+
+# %% ../../nbs/engine/loop.ipynb #21d56f25
+class Batched:
+    """Spaces that each render one picture of the same size, as one space."""
+
+    def __init__(self, spaces: Sequence[Space]) -> None:
+        self._spaces = spaces
+        self.variables = [variable for space in spaces for variable in space.variables]
+
+    def render(self) -> Tensor:
+        return torch.cat([space.render() for space in self._spaces])
+
+    def project(self) -> None:
+        for space in self._spaces:
+            space.project()
+
+
+def on_part(index: int, loss: Loss) -> Loss:
+    """`loss`, given one picture of `step.image`."""
+    return lambda step: loss(replace(step, image=step.image[index : index + 1]))
 
 # %% ../../nbs/engine/loop.ipynb #0a560e50
 def with_gradient(value: Tensor, at: Tensor, gradient: Tensor) -> Tensor:

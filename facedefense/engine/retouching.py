@@ -21,15 +21,12 @@ from ..tensors import to_tensor
 
 # %% ../../nbs/engine/retouching.ipynb #17686101
 SIDE = FRAME // 2
-_LIGHT = 2.6 / 255  # one unit of L*, near mid-grey
-_COLOURS = torch.tensor([[1.75, -0.55, 0.05], [0.55, 0.02, -1.8]]) / 255  # one unit of a*, of b*
+_UNITS = torch.tensor([[2.6, 2.6, 2.6], [1.75, -0.55, 0.05], [0.55, 0.02, -1.8]]) / 255
 
 
 def in_rgb(change: Tensor) -> Tensor:
     """An N x 3 change in L*a*b* as one in RGB on [0, 1], near mid-grey."""
-    return torch.einsum(
-        "nchw,ck->nkhw", change, torch.cat([torch.full((1, 3), _LIGHT), _COLOURS]).to(change)
-    )
+    return torch.einsum("nchw,ck->nkhw", change, _UNITS.to(change))
 
 
 def _enlarging(cells: int) -> Tensor:
@@ -50,6 +47,16 @@ def _spot(x: float, y: float, width: float, height: float) -> Floats:
     rows, columns = np.mgrid[:FRAME, :FRAME]
     spot: Floats = np.exp(-(((columns - x) / width) ** 2 + ((rows - y) / height) ** 2) / 2)
     return spot
+
+
+def _features(margin: float) -> Floats:
+    """1 from the brows to the lips on the portrait frame, fading to 0 inside the face's outline."""
+    rows, columns = np.mgrid[:FRAME, :FRAME]
+    sides = np.interp(rows, (230, 300, 400), (128, 100, 80)) - abs(columns - 256)
+    inside: Floats = (np.minimum(sides, np.minimum(rows - 158, 437 - rows)) + margin) / (
+        24 + margin / 2
+    )
+    return inside.clip(0, 1)
 
 
 def _inside_circle(vectors: Tensor) -> Tensor:
@@ -75,27 +82,26 @@ class RetouchSpace:
         fine, local = texture(lightness), blur(lightness, 12)
         relief = (np.sqrt(blur(np.square(lightness - local), 6)) / 5).clip(0.25, 1)
         relief *= np.interp(np.arange(FRAME), (140, 190), (0.4, 1))[:, None]  # less on the forehead
-        light = (
-            region * np.sqrt((local / 58).clip(0.3, 1.1)) * limits.marks / 1.6
-        )  # less on dark skin
+        edges = np.sqrt(blur(np.square(blur(lightness, 0.8) - blur(lightness, 4)), 2))
+        size = region * limits.marks / 1.6
+        # Less on dark skin, and less at the face's outline, where any unevenness shows.
+        light = size * np.sqrt((local / 58).clip(0.3, 1.1)) * (0.5 + 0.65 * _features(12))
         # Hard light and strong texture hide more, and recognisers need more to notice.
         self._busy = busy = float(np.clip(np.median(fine[190:420, 170:342]) / 2.6, 1, 2))
-        between_brows, lips = _spot(256, 200, 42, 28), _spot(256, 395, 50, 25)
+        between_brows, calm_lips = _spot(256, 200, 42, 28), 1 - 0.4 * _spot(256, 395, 50, 25)
+        contours = (edges - 1.5).clip(0, 5) * np.sqrt((blur(lightness, 2) / 55).clip(0.25, 1))
+        contours *= 1 - 0.7 * np.maximum(_spot(192, 241, 13, 11), _spot(320, 241, 13, 11))  # irises
+        contours *= _features(0) * (1 - 0.9 * _spot(256, 200, 30, 28)) * calm_lips
 
         self.clean = to_tensor(shrink(frame, SIDE / FRAME)).to(device)
         self.limits = limits
         self._texture = small(fine.clip(min=1))
         self._region = small(region)
-        self._reach = [  # the most that each layer can do: frame pixels, L*, L*, a*b*
+        self._reach = [  # the most that each layer can do: frame pixels, L*, L*, L*, a*b*
             small(0.8 * limits.shift * region),
             small(2.3 * busy**0.5 * light * relief * (1 - 0.75 * between_brows)),
-            small(
-                0.9
-                * light
-                * fine.clip(0.55, 3 * busy)
-                * (1 - 0.8 * between_brows)
-                * (1 - 0.4 * lips)
-            ),
+            small(1.6 * size * contours),
+            small(light * fine.clip(0.5, 3.3 * busy) * (1 - 0.8 * between_brows) * calm_lips),
             small(0.67 * limits.tint * region * np.sqrt(relief) * colour),
         ]
         brows = np.maximum(_spot(215, 203, 45, 22), _spot(297, 203, 45, 22))
@@ -103,7 +109,8 @@ class RetouchSpace:
 
         self._apart = small((1 - 1.4 * between_brows).clip(min=0))
 
-        grids = [(2, 24), (1, 32), (1, int(np.clip(400 / zoom, 16, 128))), (2, 24)]
+        finest = int(np.clip(400 / zoom, 16, 128))
+        grids = [(2, 40), (1, 32), (1, min(64, finest)), (1, finest), (2, 24)]
         self.variables = [
             torch.zeros(1, c, n, n, device=device, requires_grad=True) for c, n in grids
         ]
@@ -113,25 +120,26 @@ class RetouchSpace:
 
     def layers(self) -> tuple[Tensor, Tensor]:
         """The motion (1 x 2, in pixels of this frame) and what is added (1 x 3, on [0, 1])."""
-        warp, shading, detail, colour = self.variables
+        warp, shading, contours, detail, colour = self.variables
         across = warp.new_tensor([-1, 1]).view(2, 1, 1)
         grids = (
             (warp + across * warp.flip(-1)) / 2,
             (shading + shading.flip(-1)) / 2,
+            (contours + contours.flip(-1)) / 2,
             detail,
             colour,
         )
-        warp, shading, detail, colour = map(_both_ways, self._enlarge, grids)
+        warp, shading, contours, detail, colour = map(_both_ways, self._enlarge, grids)
         sideways, vertical = warp.unbind(1)
         for line in self._level:
             vertical = torch.lerp(vertical, (vertical * line).sum() / line.sum(), line)
         motion = _inside_circle(torch.stack([sideways * self._apart, vertical], 1)) * self._reach[0]
-        self._detail = detail
-        self._lightness = shading * self._reach[1] + detail * self._reach[2]
-        tint = torch.einsum(
-            "nchw,ck->nkhw", _inside_circle(colour) * self._reach[3], _COLOURS.to(colour)
+        self._detail, self._broad = detail, shading.square().mean() + contours.square().mean()
+        self._lightness = (
+            shading * self._reach[1] + contours * self._reach[2] + detail * self._reach[3]
         )
-        return motion * (SIDE / FRAME), self._lightness * _LIGHT + tint
+        tint = _inside_circle(colour) * self._reach[4]
+        return motion * (SIDE / FRAME), in_rgb(torch.cat([self._lightness, tint], 1))
 
     def render(self) -> Tensor:
         motion, added = self.layers()
@@ -142,12 +150,14 @@ class RetouchSpace:
             grid.copy_(_inside_circle(grid))
 
     def error(self, step: Step) -> Tensor:
-        """The share of the PSNR budget in use. Half size hides about a quarter of the error."""
-        return 1.3 * (step.image - self.clean).square().mean() * math.pow(10, self.limits.psnr / 10)
+        """The share of the PSNR budget in use. Half size hides about an eighth of the error."""
+        return (
+            1.15 * (step.image - self.clean).square().mean() * math.pow(10, self.limits.psnr / 10)
+        )
 
     def blemish(self, step: Step) -> Tensor:
-        """A charge for all fine detail, and a steep one for ripples near the `marks` limit."""
+        """A charge for every change of lightness, and a steep one for ripples near the `marks` limit."""
         sharp, soft = (_both_ways(matrix, self._lightness) for matrix in self._blurs)
         excess = ((sharp - soft).abs() / self._texture - 0.7 * self.limits.marks).relu()
         detail = (self._detail * self._region).square().mean()
-        return 2 / self._busy * detail + 30 * excess.square().mean()
+        return 1.8 / self._busy * detail + 0.15 * self._broad + 30 * excess.square().mean()

@@ -44,7 +44,7 @@ def warp(image: Tensor, matrices: Floats, size: int) -> Tensor:
 # %% ../../nbs/engine/transforms.ipynb #aec81ad4
 @dataclass(frozen=True, eq=False)
 class JitteredCrops:
-    """A transform from a 1 x 3 x H x W image to a pair of identity crops: plain, then mirrored."""
+    """A transform from N images to 2N identity crops: all of them plain, then all mirrored."""
 
     matrix: Floats  # from the image to the exact crop
     turn: float = 0.04  # the most that a crop is turned (radians) or scaled (share)
@@ -62,10 +62,10 @@ class JitteredCrops:
             )
             jitter[:2, 2] += centre - jitter[:2, :2].sum(1) * centre
             matrices.append(jitter @ self.matrix)
-        crops = warp(image, np.stack(matrices), CROP)
-        gain = 1 + self.gain * draws[:, 4].view(2, 1, 1, 1).float()
-        noise = self.noise * torch.randn(crops.shape, generator=rng)
-        return crops * gain.to(crops) + noise.to(crops)
+        crops = warp(image.flatten(0, 1)[None], np.stack(matrices), CROP).unflatten(1, (-1, 3))
+        gain = 1 + self.gain * draws[:, 4].view(2, 1, 1, 1, 1).float()
+        noise = self.noise * torch.randn(2, 1, 3, CROP, CROP, generator=rng)
+        return (crops * gain.to(crops) + noise.to(crops)).flatten(0, 1)
 
 # %% ../../nbs/engine/transforms.ipynb #7a68b616
 def degrade(image: Tensor, rng: Generator) -> Tensor:

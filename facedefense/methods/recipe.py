@@ -7,9 +7,9 @@ __all__ = ['Scene', 'Recipe', 'in_budget']
 
 # %% ../../nbs/methods/recipe.ipynb #f271fc4c
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import ClassVar
 
 import cv2
@@ -25,7 +25,7 @@ from ..engine.pixels import PixelSpace, normalised_steps
 from ..errors import UsageError
 from ..faces import Floats
 from .kit import Kit, load_kit
-from .task import Task
+from .task import Task, Work, as_one
 from ..models.catalogue import WEIGHTS
 from ..models.precision import PRECISIONS
 from ..models.recogniser import Recogniser
@@ -105,10 +105,9 @@ class Recipe:
     def needs(self) -> list[Weights]:
         return [WEIGHTS[name] for name in self.networks()]
 
-    def prepare(
-        self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], list[Change]]:
-        return partial(self.run, load_kit(self.networks(), surrogates, device, self.precision))
+    def prepare(self, surrogates: Sequence[Recogniser], device: torch.device) -> Work:
+        kit = load_kit(self.networks(), surrogates, device, self.precision)
+        return lambda *tasks: self.run(kit, as_one(tasks))
 
     def run(self, kit: Kit, task: Task) -> list[Change]:
         """Do one task with networks that are already loaded."""

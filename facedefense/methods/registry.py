@@ -8,14 +8,13 @@ __all__ = ['METHODS', 'method_named']
 # %% ../../nbs/methods/registry.ipynb #4465da29
 from collections.abc import Iterable
 
-from .shield import Shield
-
 from ..errors import UsageError
 from .baselines import BASELINES
 from .controls import CONTROLS
 from .diffshield import PRESETS
 from .paper.method import RECIPES
 from .retouch import Retouch
+from .shield import Shield
 from .task import Method
 from ..settings import adjusted
 

@@ -7,7 +7,7 @@ __all__ = ['Retouch']
 
 # %% ../../nbs/methods/retouch.ipynb #15234213
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +16,7 @@ from typing import ClassVar
 import torch
 
 from ..change import Change
-from ..engine.loop import Loss, generator, optimise
+from ..engine.loop import Batched, Loss, generator, on_part, optimise
 from ..engine.losses import Budget, Likeness
 from ..engine.retouching import SIDE, RetouchSpace
 from ..engine.transforms import JitteredCrops
@@ -31,7 +31,7 @@ from facedefense.faces import (
     scale_of,
     similarity,
 )
-from .task import Task
+from .task import Task, Work, as_one
 from ..models.devices import single_threaded
 from ..models.recogniser import Recogniser
 from ..models.weights import Weights
@@ -42,7 +42,7 @@ from ..tensors import to_array
 class Retouch:
     """A smooth warp and a contrast-masked change of lightness."""
 
-    steps: int = 40  # each sees two crops; more gains very little
+    steps: int = 32  # each sees two crops; more gains very little
     limited: ClassVar[bool] = True
     whole: ClassVar[bool] = False
     objective: ClassVar[str] = "lower the recognisers' likeness, under jittered alignment"
@@ -56,43 +56,54 @@ class Retouch:
     def needs(self) -> list[Weights]:
         return []
 
-    def prepare(
-        self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], list[Change]]:
-        return partial(self._run, surrogates, device)
+    def prepare(self, surrogates: Sequence[Recogniser], device: torch.device) -> Work:
+        size = 1 if device.type == "cpu" else 8  # faces in a batch
+        return lambda *tasks: [
+            change
+            for start in range(0, len(tasks), size)
+            for change in self.together(surrogates, device, tasks[start : start + size])
+        ]
 
-    def _run(
-        self, surrogates: Sequence[Recogniser], device: torch.device, task: Task
+    def together(
+        self, surrogates: Sequence[Recogniser], device: torch.device, tasks: Sequence[Task]
     ) -> list[Change]:
-        halve, free = resizing(SIDE / FRAME), region(task.face, task.others)
+        """Do `tasks` in one batch. No face's result depends on another's."""
+        halve, lead = resizing(SIDE / FRAME), as_one(tasks)
         crops = JitteredCrops(similarity(move(FRAME_POINTS, halve), CROP_POINTS))
-        # A face that fills the photo spends the whole photo's PSNR faster than its own frame's.
-        filling = (FRAME / scale_of(task.face.frame)) ** 2 / task.pixels[..., 0].size
-        limits = replace(task.limits, psnr=task.limits.psnr + 10 * math.log10(max(1, filling)))
         with (
             single_threaded() as cores,
             ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool,
         ):
-            space = RetouchSpace(task.frame, free, limits, device, task.face.zoom, task.colour)
-            clean = [crops(space.clean, generator(task.seed, self.steps + i)) for i in range(3)]
-            losses: dict[str, tuple[float, Loss]] = {
-                "likeness": (
-                    1,
-                    Likeness(surrogates, clean, pool if device.type == "cpu" else None),
-                ),
-                "error": (1, Budget(space.error)),
-                "blemish": (1, space.blemish),
-            }
+            spaces = [_space(task, device) for task in tasks]
+            frames = torch.cat([space.clean for space in spaces])
+            clean = [crops(frames, generator(lead.seed, self.steps + i)) for i in range(2)]
+            likeness = Likeness(surrogates, clean, pool if device.type == "cpu" else None)
+            losses: dict[str, tuple[float, Loss]] = {"likeness": (len(tasks), likeness)}
+            for index, space in enumerate(spaces):
+                number = f" {index + 1}" * (len(tasks) > 1)
+                losses[f"error{number}"] = 1, on_part(index, Budget(space.error))
+                losses[f"blemish{number}"] = 1, space.blemish
             optimise(
-                space,
+                Batched(spaces),
                 losses,
                 partial(torch.optim.Adam, lr=0.45, betas=(0.7, 0.99), eps=1e-12),
                 self.steps,
                 transform=crops,
                 schedule=lambda done: 1 - 0.9 * done,
-                seed=task.seed,
+                seed=lead.seed,
                 phase="retouch",
-                callback=task.callback,
+                callback=lead.callback,
             )
-            motion, added = space.layers()
-        return [Change(halve @ task.face.frame, to_array(added) * 255, to_array(motion))]
+            layers = [space.layers() for space in spaces]
+        return [
+            Change(halve @ task.face.frame, to_array(added) * 255, to_array(motion))
+            for task, (motion, added) in zip(tasks, layers, strict=True)
+        ]
+
+
+def _space(task: Task, device: torch.device) -> RetouchSpace:
+    # A face that fills the photo spends the whole photo's PSNR faster than its own frame's.
+    filling = (FRAME / scale_of(task.face.frame)) ** 2 / task.pixels[..., 0].size
+    limits = replace(task.limits, psnr=task.limits.psnr + 10 * math.log10(max(1, filling)))
+    free = region(task.face, task.others)
+    return RetouchSpace(task.frame, free, limits, device, task.face.zoom, task.colour)

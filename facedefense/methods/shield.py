@@ -6,7 +6,7 @@
 __all__ = ['Shield']
 
 # %% ../../nbs/methods/shield.ipynb #3157cbb7
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -23,7 +23,7 @@ from ..errors import UsageError
 from ..faces import region, resizing, scale_of
 from .kit import Kit, load_kit
 from .retouch import Retouch
-from .task import Task
+from .task import Task, Work, in_turn
 from ..metrics import Visibility, lab, texture
 from ..models.catalogue import WEIGHTS
 from ..models.recogniser import Recogniser
@@ -36,7 +36,7 @@ from ..view import View
 class Shield(Retouch):
     """What `retouch` becomes against all threats."""
 
-    grain_steps: int = 30
+    grain_steps: int = 24
 
     objective: ClassVar[str] = "`retouch`, then pull the latent to zero, under JPEG and resizing"
 
@@ -47,15 +47,13 @@ class Shield(Retouch):
     def needs(self) -> list[Weights]:
         return [WEIGHTS["vae"]]
 
-    def prepare(
-        self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], list[Change]]:
-        return partial(self.run, load_kit(["vae"], surrogates, device))
+    def prepare(self, surrogates: Sequence[Recogniser], device: torch.device) -> Work:
+        return in_turn(partial(self.run, load_kit(["vae"], surrogates, device)))
 
     def run(self, kit: Kit, task: Task) -> list[Change]:
         """Do one task with networks that are already loaded."""
         first = replace(
-            task, limits=_part(task.limits, 0.8), callback=portion(task.callback, 0, 0.2)
+            task, limits=_part(task.limits, 0.83), callback=portion(task.callback, 0, 0.2)
         )
         (retouch,) = super().prepare(kit.surrogates, kit.device)(first)
         second = replace(

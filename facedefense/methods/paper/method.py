@@ -29,7 +29,7 @@ from facedefense.methods.paper.algorithm import (
 )
 from .networks import Networks, load_networks, weights_for
 from .settings import Settings
-from ..task import Task
+from ..task import Task, Work, in_turn
 from ...models.recogniser import Recogniser
 from ...models.weights import Weights
 from ...tensors import to_array, to_tensor
@@ -117,10 +117,8 @@ class FaceDefense(Settings):
     def needs(self) -> list[Weights]:
         return weights_for(self)
 
-    def prepare(
-        self, surrogates: Sequence[Recogniser], device: torch.device
-    ) -> Callable[[Task], list[Change]]:
-        return partial(self.run, load_networks(self, surrogates, device), device)
+    def prepare(self, surrogates: Sequence[Recogniser], device: torch.device) -> Work:
+        return in_turn(partial(self.run, load_networks(self, surrogates, device), device))
 
     def run(self, networks: Networks, device: torch.device, task: Task) -> list[Change]:
         """Do one task with networks that are already loaded."""
