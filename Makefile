@@ -52,7 +52,7 @@ site: .venv/has-dev
 	@quarto --version && lychee --version || { echo "The site needs Quarto and lychee: see CONTRIBUTING.md"; exit 1; }
 	rm -rf _proc _docs
 	PYTHONPATH=tools $(BIN)/nbdev-docs --n-workers 1 --skip-folder-re '^([_.]|tests$$)'
-	@for page in $$(cd nbs && find * -name '[!_.]*.ipynb' ! -path 'tests/*' ! -path '*/.*'); do \
+	@for page in index.ipynb $$(cd nbs && find * -name '[!_.]*.ipynb' ! -path 'tests/*' ! -path '*/.*'); do \
 	  test -s "_docs/$${page%.ipynb}.html" || { echo "No page was made from nbs/$$page"; exit 1; }; \
 	done
 	lychee --offline --include-fragments --no-progress --root-dir "$(CURDIR)/_docs" '_docs/**/*.html'
