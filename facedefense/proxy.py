@@ -6,7 +6,6 @@
 __all__ = ['warped_alike', 'editor_proxies', 'load_proxy']
 
 # %% ../nbs/proxy.ipynb #84a981d6
-import io
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,9 +13,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import torch
-from PIL import Image
 
 from .change import Change
+from .encoding import through_jpeg
 from .faces import FRAME, Face, Floats, Pixels, align, region
 from .methods.kit import load_kit
 from .metrics import motion_between
@@ -44,8 +43,7 @@ class _Trip(NamedTuple):
 
 def _trip(vae: Vae, picture: Pixels, posted: bool) -> _Trip:
     if posted:
-        Image.fromarray(picture).save(buffer := io.BytesIO(), "JPEG", quality=75)
-        picture = np.array(Image.open(buffer))
+        picture = through_jpeg(picture, 75)
     latent = vae.encode(image := to_tensor(picture).to(vae.network.device))
     return _Trip(*map(to_array, (image, latent, vae.decode(latent).clamp(0, 1))))
 

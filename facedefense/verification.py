@@ -6,18 +6,16 @@
 __all__ = ['post', 'readings', 'assess', 'check_threat', 'name_of', 'verify']
 
 # %% ../nbs/verification.ipynb #8a19b547
-import io
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from os import PathLike
 
 import numpy as np
 import torch
-from .proxy import editor_proxies, load_proxy
 from PIL import Image
 from torch import Tensor
 
-from .encoding import convert
+from .encoding import convert, through_jpeg
 from .errors import PhotoError, UsageError
 from facedefense.faces import (
     FRAME,
@@ -37,6 +35,7 @@ from .models.recogniser import Recogniser
 from .models.sets import ModelSet, load_models
 from .page import Result
 from .photo import Source, read
+from .proxy import editor_proxies, load_proxy
 from .reports import NOT_PROTECTED, FaceResult, Report, verdict_for
 from .tensors import to_tensor
 
@@ -45,10 +44,8 @@ def post(pixels: Pixels, face: Face) -> tuple[Pixels, Face]:
     """The surroundings of `face` as a social network would serve them, and the face in those."""
     rows, columns = footprint(face.frame, (FRAME, FRAME), pixels.shape)
     factor = 64 / max(64, float(np.linalg.norm(face.points[0] - face.points[1])))
-    buffer = io.BytesIO()
-    Image.fromarray(shrink(pixels[rows, columns], factor)).save(buffer, "JPEG", quality=75)
     points = move(face.points, resizing(factor, columns.start, rows.start))
-    return np.array(Image.open(buffer)), Face(face.box, points)
+    return through_jpeg(shrink(pixels[rows, columns], factor), 75), Face(face.box, points)
 
 
 def readings(pixels: Pixels, face: Face, detector: Detector) -> list[Pixels]:

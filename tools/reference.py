@@ -55,5 +55,3 @@ class Reference(Processor):
             if cell.cell_type == "code" and asked & {"export", "exports", "default_exp"}:
                 source = "".join(x for x in cell.source.splitlines(True) if not x.startswith("#|"))
                 self.nb.cells[index] = mk_cell(entries(source, "exports" in asked), "markdown")
-            elif "show_doc(" in cell.source:  # a class's entry holds its methods already
-                cell.source = None

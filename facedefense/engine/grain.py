@@ -58,8 +58,10 @@ class GrainSpace:
 
     def excess(self, step: Step) -> Tensor:
         """A steep charge for ripples and casts near the `marks` and `tint` limits."""
-        ripples = self._blurred(self._lab[:, :1], 1).abs() / self._texture / self._limits.marks
-        casts = self._blurred(self._lab[:, 1:], 2).norm(dim=1) / self._limits.tint
+        ripples: Tensor = (
+            self._blurred(self._lab[:, :1], 1).abs() / self._texture / self._limits.marks
+        )
+        casts: Tensor = self._blurred(self._lab[:, 1:], 2).norm(dim=1) / self._limits.tint
         return (ripples - 0.7).relu().square().mean() + (casts - 0.7).relu().square().mean()
 
     def error(self, step: Step) -> Tensor:

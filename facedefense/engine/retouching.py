@@ -156,7 +156,7 @@ class RetouchSpace:
         )
 
     def blemish(self, step: Step) -> Tensor:
-        """A charge for every change of lightness, and a steep one for ripples near the `marks` limit."""
+        """A charge for all lightness, and a steep one for ripples near the `marks` limit."""
         sharp, soft = (_both_ways(matrix, self._lightness) for matrix in self._blurs)
         excess = ((sharp - soft).abs() / self._texture - 0.7 * self.limits.marks).relu()
         detail = (self._detail * self._region).square().mean()

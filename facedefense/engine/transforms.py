@@ -6,7 +6,6 @@
 __all__ = ['pixel_grid', 'sample_at', 'warp', 'JitteredCrops', 'degrade']
 
 # %% ../../nbs/engine/transforms.ipynb #8034b5ef
-import io
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from PIL import Image
 from torch import Generator, Tensor
 from torch.nn import functional as F
 
+from ..encoding import through_jpeg
 from ..faces import CROP, Floats
 from ..tensors import to_pixels, to_tensor
 
@@ -62,7 +62,7 @@ class JitteredCrops:
             )
             jitter[:2, 2] += centre - jitter[:2, :2].sum(1) * centre
             matrices.append(jitter @ self.matrix)
-        crops = warp(image.flatten(0, 1)[None], np.stack(matrices), CROP).unflatten(1, (-1, 3))
+        crops = warp(image.flatten(0, 1)[None], np.stack(matrices), CROP).view(2, -1, 3, CROP, CROP)
         gain = 1 + self.gain * draws[:, 4].view(2, 1, 1, 1, 1).float()
         noise = self.noise * torch.randn(2, 1, 3, CROP, CROP, generator=rng)
         return (crops * gain.to(crops) + noise.to(crops)).flatten(0, 1)
@@ -76,5 +76,5 @@ def degrade(image: Tensor, rng: Generator) -> Tensor:
     taps = torch.exp(-((torch.arange(-6, 7) / sigma) ** 2) / 2)
     kernel = (taps.outer(taps) / taps.sum() ** 2).to(image).repeat(3, 1, 1, 1)
     blurred = F.conv2d(F.pad(image, [6] * 4, mode="replicate"), kernel, groups=3)
-    Image.fromarray(to_pixels(blurred)).save(buffer := io.BytesIO(), "JPEG", quality=int(quality))
-    return blurred + (to_tensor(np.array(Image.open(buffer))).to(image) - blurred).detach()
+    coded = to_tensor(through_jpeg(to_pixels(blurred), int(quality))).to(image)
+    return blurred + (coded - blurred).detach()

@@ -46,6 +46,7 @@ class Noise(Recipe):
             np.random.default_rng(task.seed),
             (*task.pixels.shape[:2], 3 if task.colour else 1),
         )
+        noise: Floats
         if self.gaussian:
             noise = rng.standard_normal(shape, np.float32) / 2
         else:

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from .winograd import use_winograd, winograd_wins
 from torch import Generator, Tensor, nn
 
 from ..errors import ModelError, cause
 from .precision import in_precision
 from .weights import read_checkpoint, restore
+from .winograd import use_winograd, winograd_wins
 
 # %% ../../nbs/models/diffusion.ipynb #7c5c7c04
 @contextmanager

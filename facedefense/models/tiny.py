@@ -11,10 +11,10 @@ from contextlib import contextmanager
 
 import torch
 from diffusers import AutoencoderKL, DDPMScheduler, UNet2DConditionModel
-from .clip import Clip
 from torch import nn
 from transformers import CLIPConfig, CLIPModel
 
+from .clip import Clip
 from .diffusion import Denoiser, Vae
 from .parsers import Parser
 from .stylegan import StyleGan

@@ -7,7 +7,6 @@ __all__ = ['resized', 'scaled', 'on_padded', 'Filter', 'Untouched', 'Jpeg', 'Blu
            'Screenshot', 'round_trip', 'RoundTrip', 'Impress']
 
 # %% ../../nbs/threats/purifiers.ipynb #a6a897c6
-import io
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
 
+from ..encoding import through_jpeg
 from ..faces import Pixels
 from ..models.catalogue import WEIGHTS
 from ..models.detector import Detector
@@ -77,9 +77,7 @@ class Jpeg(Filter):
     full_colour: bool = False  # 4:4:4 in place of 4:2:0
 
     def apply(self, picture: Pixels, seed: int) -> Pixels:
-        file, subsampling = io.BytesIO(), "4:4:4" if self.full_colour else "4:2:0"
-        Image.fromarray(picture).save(file, "JPEG", quality=self.quality, subsampling=subsampling)
-        return np.array(Image.open(file))
+        return through_jpeg(picture, self.quality, "4:4:4" if self.full_colour else "4:2:0")
 
 
 @dataclass(frozen=True)
