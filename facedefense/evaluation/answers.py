@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from .forms import CHOICES, FORMAT_VERSION
 from scipy import stats
 
 from ..errors import UsageError, cause
+from .forms import CHOICES, FORMAT_VERSION
 from .statistics import intervals
 from .tables import MISSING, Table
 

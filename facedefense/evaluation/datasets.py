@@ -13,10 +13,10 @@ from glob import glob
 from pathlib import Path, PurePosixPath
 
 import numpy as np
-from .info import read_info
 from PIL import Image
 
 from ..errors import PhotoError, UsageError
+from .info import read_info
 from ..faces import Pixels
 from ..models.detector import Detector
 from ..outputs import digest

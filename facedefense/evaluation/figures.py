@@ -13,12 +13,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from .report import LEADS, caption, with_held_out
-from .statistics import summarise
-from .store import slug
 from matplotlib.figure import Figure
 
 from .measures import MEASURES
+from .report import LEADS, caption, with_held_out
+from .statistics import summarise
+from .store import slug
 
 # %% ../../nbs/evaluation/figures.ipynb #e2d4b3ae
 def plain(text: str) -> str:

@@ -14,10 +14,9 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..errors import UsageError
 from .datasets import SAMPLES, Entry, draw, list_dataset
 from .scores import OPTIONAL
-
-from ..errors import UsageError
 from ..methods.registry import method_named
 from ..settings import adjusted
 from ..threats.registry import EDITORS, PURIFIERS, SWAPPERS, threat_named

@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+
 from .datasets import Entry
 from .plan import Adaptive, Plan
 from .scores import OPTIONAL
-
 from ..models.sets import ModelSet
 from ..models.weights import Weights, sha256
 from ..outputs import digest

@@ -14,12 +14,11 @@ from typing import Any
 
 from .answers import analyse
 from .forms import make_forms
-from .publishing import publish
-
 from .info import with_info
 from .panels import save_panels
 from .parameters import check_parameters
 from .plan import Plan
+from .publishing import publish
 from .rows import read_rows
 from .runner import run
 from .tables import Table
