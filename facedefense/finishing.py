@@ -45,14 +45,15 @@ def _share(seen: Sequence[Traces], limits: Visibility) -> float:
 
 def _damping(seen: Traces, limits: Visibility, aim: float, attempt: int) -> Floats:
     """The factors for each point of a frame: low around the places that are over a limit."""
-    over = np.maximum.reduce(
-        [seen.marks / limits.marks, seen.tint / limits.tint, seen.shift / limits.shift]
-    )
-    over = np.asarray(cv2.dilate((over / aim).clip(1, 1.25), np.ones((25, 25), np.uint8)))
+    summary, over = seen.summary(), np.zeros_like(seen.marks)
+    for name in ("marks", "tint", "shift"):
+        if getattr(summary, name) > aim * getattr(limits, name):
+            over = np.maximum(over, getattr(seen, name) / getattr(limits, name))
+    over = np.asarray(cv2.dilate((over / aim).clip(1, 1.25), np.ones((19, 19), np.uint8)))
     # The warp costs most of the PSNR and removes the least identity, so it gives way first.
     everywhere = min(1, aim * 10 ** ((seen.psnr - limits.psnr) / 20)) ** np.array([0.3, 2])
     return np.asarray(
-        everywhere * 0.995 ** (1 + attempt**2) / blur(over, 8)[..., None] ** 1.3, np.float32
+        everywhere * 0.995 ** (1 + attempt**2) / blur(over, 6)[..., None] ** 1.2, np.float32
     )
 
 

@@ -102,11 +102,13 @@ class RetouchSpace:
             small(2.3 * busy**0.5 * light * relief * (1 - 0.75 * between_brows)),
             small(1.6 * size * contours),
             small(light * fine.clip(0.5, 3.3 * busy) * (1 - 0.8 * between_brows) * calm_lips),
-            small(0.67 * limits.tint * region * np.sqrt(relief) * colour),
+            small(0.62 * limits.tint * region * np.sqrt(relief) * colour),
         ]
         brows = np.maximum(_spot(215, 203, 45, 22), _spot(297, 203, 45, 22))
         self._level = [small((1.5 * line).clip(max=1)) for line in (brows, _spot(256, 389, 60, 18))]
 
+        band = np.interp(np.arange(FRAME), (150, 170, 214, 228), (0, 1, 1, 0))[:, None]
+        self._brows, self._along = small(band * np.ones(FRAME)), _blurring(3.5).to(device)
         self._apart = small((1 - 1.4 * between_brows).clip(min=0))
 
         finest = int(np.clip(400 / zoom, 16, 128))
@@ -130,6 +132,9 @@ class RetouchSpace:
             colour,
         )
         warp, shading, contours, detail, colour = map(_both_ways, self._enlarge, grids)
+        contours, detail = (
+            torch.lerp(layer, layer @ self._along.T, self._brows) for layer in (contours, detail)
+        )
         sideways, vertical = warp.unbind(1)
         for line in self._level:
             vertical = torch.lerp(vertical, (vertical * line).sum() / line.sum(), line)
