@@ -47,6 +47,7 @@ website:
           - { section: Methods, contents: "methods/**" }
           - { section: Engine, contents: "engine/**" }
           - { section: Threats, contents: "threats/**" }
+          - { section: Research tools, contents: "research/**" }
       - section: Reference
         contents:
           - { section: Photos and jobs, contents: "/*.ipynb" }

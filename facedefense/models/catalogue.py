@@ -6,6 +6,7 @@
 __all__ = ['NON_COMMERCIAL', 'on_face_adapter', 'WEIGHTS', 'on_hub']
 
 # %% ../../nbs/models/catalogue.ipynb #f9151273
+from dataclasses import replace
 from functools import partial
 
 from .weights import Snapshot, Weights
@@ -159,16 +160,19 @@ WEIGHTS = {
             otherwise="let BiSeNet stand in: --set parser=bisenet",
         ),
         # For DiffShield, the baselines and the measures.
-        Snapshot.of(
-            "clip",
-            "OpenAI",
-            "MIT",
-            609,
-            "openai/clip-vit-base-patch32",
-            "main",
-            "*.json",
-            "merges.txt",
-            "pytorch_model.bin",
+        replace(
+            Snapshot.of(
+                "clip",
+                "OpenAI",
+                "MIT",
+                609,
+                "openai/clip-vit-base-patch32",
+                "main",
+                "*.json",
+                "merges.txt",
+                "pytorch_model.bin",
+            ),
+            otherwise="run DiffShield without it: --set clip_weight=0",
         ),
         Snapshot.of(
             "sdxl_vae",
