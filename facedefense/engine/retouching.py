@@ -107,8 +107,13 @@ class RetouchSpace:
         brows = np.maximum(_spot(215, 203, 45, 22), _spot(297, 203, 45, 22))
         self._level = [small((1.5 * line).clip(max=1)) for line in (brows, _spot(256, 389, 60, 18))]
 
-        band = np.interp(np.arange(FRAME), (150, 170, 214, 228), (0, 1, 1, 0))[:, None]
-        self._brows, self._along = small(band * np.ones(FRAME)), _blurring(3.5).to(device)
+        on_lips = np.clip((limits.marks - 1.7) / 0.3, 0, 1)
+        rows, weights = (
+            (150, 170, 214, 228, 352, 366, 415, 430),
+            (0, 1, 1, 0, 0, on_lips, on_lips, 0),
+        )
+        self._smoothed = small(np.interp(np.mgrid[:FRAME, :FRAME][0], rows, weights))
+        self._along = _blurring(3.5).to(device)
         self._apart = small((1 - 1.4 * between_brows).clip(min=0))
 
         finest = int(np.clip(400 / zoom, 16, 128))
@@ -133,7 +138,7 @@ class RetouchSpace:
         )
         warp, shading, contours, detail, colour = map(_both_ways, self._enlarge, grids)
         contours, detail = (
-            torch.lerp(layer, layer @ self._along.T, self._brows) for layer in (contours, detail)
+            torch.lerp(layer, layer @ self._along.T, self._smoothed) for layer in (contours, detail)
         )
         sideways, vertical = warp.unbind(1)
         for line in self._level:
