@@ -54,14 +54,13 @@ def calibrate(
             shift = editor_proxies(kit.vae, clean, saved, [face])[0].latent_shift_posted
             ssim = structural_similarity(clean, saved, channel_axis=2)
             rows.append((shift, least_psnr - psnr(clean, saved), least_ssim - ssim))
-        trial.set_user_attr("excess", np.max(rows, 0)[1:].tolist())
+        for name, excess in zip(("psnr", "ssim"), np.max(rows, 0)[1:], strict=True):
+            trial.set_constraint(name, float(excess))
         return float(np.mean(rows, 0)[0])
 
-    sampler = optuna.samplers.TPESampler(
-        seed=seed, constraints_func=lambda trial: trial.user_attrs["excess"]
-    )
+    sampler = optuna.samplers.TPESampler(seed=seed)
     study = optuna.create_study(direction="maximize", sampler=sampler)
     study.optimize(score, trials)
-    if all(max(trial.user_attrs["excess"]) > 0 for trial in study.trials):
+    if all(max(trial.constraints.values()) > 0 for trial in study.trials):
         raise UsageError("no trial kept every photo inside the limits; widen the ranges")
     return replace(recipe, **study.best_params), study
